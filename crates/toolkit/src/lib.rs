@@ -1,0 +1,13 @@
+//! Tools for NES homebrew.
+//!
+//! [`collision`] holds the Rust side of the byte formats that a game's 6502 code reads.
+//!
+//! ```
+//! use nestegg_toolkit::collision::{self, ROOM_CELLS};
+//!
+//! let mut room = [0; ROOM_CELLS];
+//! room[16 * 14 + 2] = 1;
+//! assert_eq!(collision::cell_at(&room, 40, 230), Some(1));
+//! ```
+
+pub mod collision;

@@ -1,9 +1,9 @@
 ; Sound effects and tunes: the routines of sound.s, and the macros that write their scores.
 ;
-;   coin:   score 3, 0, part, 0, 0      ; 3 frames a row, on the second pulse channel
+;   coin:   sound_score 3, 0, part, 0, 0    ; 3 frames a row, on the second pulse channel
 ;   part:   instrument sound_bell
 ;           notes "B5 E6 . . ."
-;           done
+;           end_notes
 
 .ifndef SOUND_INC
 SOUND_INC = 1
@@ -27,7 +27,7 @@ SOUND_GO_TO      = $82
 SOUND_DONE       = $83
 
 ; The head of a tune or an effect: frames a row, then a part for each channel, or 0 for none.
-.macro score row_frames, pulse1, pulse2, triangle, noise
+.macro sound_score row_frames, pulse1, pulse2, triangle, noise
     .byte row_frames
     .addr pulse1, pulse2, triangle, noise
 .endmacro
@@ -38,7 +38,7 @@ SOUND_DONE       = $83
     .addr address
 .endmacro
 
-; Plays the notes at `address` up to their `done`, `semitones` higher. Phrases do not nest.
+; Plays the notes at `address` up to their `end_notes`, `semitones` higher. Phrases do not nest.
 .macro phrase address, semitones
     .byte SOUND_PHRASE
     .addr address
@@ -52,7 +52,7 @@ SOUND_DONE       = $83
 .endmacro
 
 ; Ends a phrase or a part.
-.macro done
+.macro end_notes
     .byte SOUND_DONE
 .endmacro
 

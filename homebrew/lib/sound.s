@@ -270,7 +270,7 @@ next_command:
     bcc call_phrase
     beq jump
 
-    lda #0                      ; `done`
+    lda #0                      ; `end_notes`
     sta transpose,x
     lda return_low,x
     sta pointer

@@ -1,0 +1,63 @@
+//! What can go wrong in loading.
+
+use crate::Cartridge;
+
+/// Why a file cannot be used as a cartridge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RomError {
+    /// The file has no bytes.
+    #[error("the file is empty (0 bytes); copy or build it again")]
+    Empty,
+    /// The file is longer than [`Cartridge::MAX_FILE_SIZE`].
+    #[error(
+        "the file has {size} bytes, over the limit of {} MiB; check that it is an NES ROM",
+        Cartridge::MAX_FILE_SIZE >> 20
+    )]
+    TooLarge {
+        /// The file's length.
+        size: u64,
+    },
+    /// The file does not start with the iNES signature.
+    #[error(
+        "no iNES header: the file starts with \"{}\", not \"NES\\x1a\"; use a .nes file that has one",
+        start.escape_ascii()
+    )]
+    NoHeader {
+        /// Its first bytes, filled out with zeros.
+        start: [u8; 4],
+    },
+    /// The file ends before its header does, or before the ROM that the header describes.
+    #[error(
+        "the file is cut short: it has {size} bytes and its header needs {expected}; copy or build it again"
+    )]
+    Truncated {
+        /// The file's length.
+        size: u64,
+        /// The length that it should have.
+        expected: u64,
+    },
+    /// The header describes no program.
+    #[error("the header gives 0 bytes of PRG ROM, so there is no program; correct its byte 4")]
+    NoProgram,
+    /// The board is not built in.
+    #[error(
+        "mapper {mapper} is not supported; these are: {}",
+        crate::boards::SUPPORTED
+    )]
+    UnsupportedMapper {
+        /// The header's mapper number.
+        mapper: u16,
+    },
+}
+
+/// A saved game is not as long as the cartridge's battery RAM or flash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the saved game has {size} bytes, but this cartridge keeps {expected}")]
+#[non_exhaustive]
+pub struct SaveSizeError {
+    /// The saved game's length.
+    pub size: usize,
+    /// The length of [`Cartridge::save_data`], or 0 if the cartridge saves nothing.
+    pub expected: usize,
+}

@@ -1,0 +1,52 @@
+//! NES cartridges: iNES and NES 2.0 files, bank switching and the common boards.
+//!
+//! A [`Cartridge`] sits on two buses. The CPU reaches it at `$4020-$FFFF`; the PPU reaches it at
+//! `$0000-$3FFF`, nametables included, since the cartridge decides how the console's nametable RAM
+//! is wired. Reads go through tables of 1 KiB pages and have no side effects. A [`Board`] holds the
+//! registers, and rewrites the tables when they change.
+//!
+//! Three more things make every board work:
+//!
+//! - report the PPU's bus as [`Cartridge::watches`] asks;
+//! - call [`Cartridge::run_to`] before looking at [`Cartridge::irq`];
+//! - if the PPU runs late, let it catch up when [`Cartridge::write_needs_ppu`] says so, and by the
+//!   time that [`Cartridge::next_irq`] gives.
+//!
+//! ```
+//! use nestegg_cartridge::Cartridge;
+//!
+//! let mut file = b"NES\x1A\x01\0\x01\0\0\0\0\0\0\0\0\0".to_vec(); // 16 KiB, vertical mirroring
+//! file.extend([0xEA; 0x4000]);
+//! let mut cartridge = Cartridge::new(&file)?;
+//! assert_eq!(cartridge.cpu_read(0xC000), Some(0xEA));
+//! assert_eq!(cartridge.cpu_read(0x5000), None); // open bus
+//!
+//! cartridge.ppu_write(0x2000, 7);
+//! assert_eq!(cartridge.ppu_read(0x2800), 7);
+//! # Ok::<(), nestegg_cartridge::RomError>(())
+//! ```
+//!
+//! The `serde` feature adds `Cartridge::state` and `Cartridge::restore`.
+#![no_std]
+
+extern crate alloc;
+
+mod board;
+mod boards;
+mod cartridge;
+mod custom;
+mod error;
+mod header;
+mod memory;
+mod rom;
+#[cfg(feature = "serde")]
+mod state;
+
+pub use board::{Board, IrqForecast, Watch};
+pub use cartridge::Cartridge;
+pub use custom::CustomBoard;
+pub use error::{RomError, SaveSizeError};
+pub use header::{Format, Header, Mirroring, Timing};
+pub use memory::{Memory, RamAccess};
+#[cfg(feature = "serde")]
+pub use state::{CartridgeState, RestoreError};

@@ -1,0 +1,168 @@
+//! A cartridge's part of a saved state.
+
+use alloc::collections::BTreeMap;
+use core::mem::discriminant;
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use crate::boards::{BuiltIn, Slot};
+use crate::memory::nametable_pages;
+use crate::{Cartridge, Memory};
+
+/// A state holds the blocks of flash that differ from the file, in blocks of this size.
+const FLASH_BLOCK: usize = 0x1000;
+
+/// All that can change in a [`Cartridge`]: registers, RAM, and flash that differs from the file.
+///
+/// Serialise it in a format that names its fields, and later releases will read it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CartridgeState {
+    board: BoardState,
+    work_ram: ByteBuf,
+    nametable_ram: ByteBuf,
+    chr_ram: ByteBuf,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    flash_blocks: BTreeMap<u32, ByteBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum BoardState {
+    BuiltIn(BuiltIn),
+    Custom(ByteBuf),
+}
+
+/// Why a [`CartridgeState`] does not fit a cartridge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// The registers are those of another kind of board.
+    #[error("the state is of another board than this cartridge's (mapper {mapper})")]
+    Board {
+        /// The cartridge's mapper number.
+        mapper: u16,
+    },
+    /// A RAM differs in size.
+    #[error("the state has {size} bytes of {name}, but the cartridge has {expected}")]
+    RamSize {
+        /// Which RAM.
+        name: &'static str,
+        /// Its size in the state.
+        size: usize,
+        /// Its size in the cartridge.
+        expected: usize,
+    },
+    /// The state holds flash that the cartridge does not have.
+    #[error("block {block} of the state's flash does not fit the cartridge")]
+    Flash {
+        /// The block's number.
+        block: u32,
+    },
+}
+
+impl Cartridge {
+    /// A copy of all that can change.
+    pub fn state(&self) -> CartridgeState {
+        let (nametable_ram, chr_ram) = video_rams(&self.memory);
+        let now = self.memory.prg.chunks(FLASH_BLOCK);
+        let blocks = now.zip(pristine_flash(&self.memory).chunks(FLASH_BLOCK));
+        CartridgeState {
+            board: match &self.slot {
+                Slot::BuiltIn(board) => BoardState::BuiltIn(*board),
+                Slot::Custom(board) => BoardState::Custom(board.save().into()),
+            },
+            work_ram: ByteBuf::from(self.work_ram()),
+            nametable_ram: ByteBuf::from(nametable_ram),
+            chr_ram: ByteBuf::from(chr_ram),
+            flash_blocks: (0..)
+                .zip(blocks)
+                .map(|(block, (now, pristine))| (block, &now[..pristine.len()], pristine))
+                .filter(|(_, now, pristine)| now != pristine)
+                .map(|(block, now, _)| (block, ByteBuf::from(now)))
+                .collect(),
+        }
+    }
+
+    /// Goes back to a state of the same game. RAM is overwritten where it lies.
+    ///
+    /// # Errors
+    ///
+    /// If the state is of another kind of cartridge; nothing is changed then.
+    pub fn restore(&mut self, state: CartridgeState) -> Result<(), RestoreError> {
+        state.check_sizes(&self.memory)?;
+        let accepted = match (&mut self.slot, state.board) {
+            (Slot::BuiltIn(board), BoardState::BuiltIn(saved))
+                if discriminant(board) == discriminant(&saved) =>
+            {
+                *board = saved;
+                true
+            }
+            (Slot::Custom(board), BoardState::Custom(saved)) => board.restore(&saved),
+            _ => false,
+        };
+        if !accepted {
+            let mapper = self.header().mapper;
+            return Err(RestoreError::Board { mapper });
+        }
+
+        let memory = &mut self.memory;
+        memory.work_ram.copy_from_slice(&state.work_ram);
+        let video_ram = memory.video_ram.as_flattened_mut();
+        let (nametable_ram, chr_ram) = video_ram.split_at_mut(state.nametable_ram.len());
+        nametable_ram.copy_from_slice(&state.nametable_ram);
+        chr_ram.copy_from_slice(&state.chr_ram);
+        if memory.header().has_flash() {
+            let file = memory.rom.prg.clone();
+            let flash = memory.flash_mut();
+            flash.copy_from_slice(&file[..flash.len()]);
+            for (block, bytes) in state.flash_blocks {
+                flash[block as usize * FLASH_BLOCK..][..bytes.len()].copy_from_slice(&bytes);
+            }
+        }
+        self.rebuild_tables();
+        Ok(())
+    }
+}
+
+impl CartridgeState {
+    fn check_sizes(&self, memory: &Memory) -> Result<(), RestoreError> {
+        let (nametable_ram, chr_ram) = video_rams(memory);
+        for (name, saved, own) in [
+            ("work RAM", &self.work_ram, memory.work_ram()),
+            ("nametable RAM", &self.nametable_ram, nametable_ram),
+            ("CHR RAM", &self.chr_ram, chr_ram),
+        ] {
+            let (size, expected) = (saved.len(), own.len());
+            if size != expected {
+                return Err(RestoreError::RamSize {
+                    name,
+                    size,
+                    expected,
+                });
+            }
+        }
+        for (&block, bytes) in &self.flash_blocks {
+            let own = pristine_flash(memory)
+                .chunks(FLASH_BLOCK)
+                .nth(block as usize);
+            if own.map(<[u8]>::len) != Some(bytes.len()) {
+                return Err(RestoreError::Flash { block });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Nametable RAM and CHR RAM.
+fn video_rams(memory: &Memory) -> (&[u8], &[u8]) {
+    let (nametables, chr) = memory.video_ram.split_at(nametable_pages(memory.header()));
+    (nametables.as_flattened(), chr.as_flattened())
+}
+
+/// The flash as the file holds it; empty if the program is in ROM.
+fn pristine_flash(memory: &Memory) -> &[u8] {
+    let header = memory.header();
+    let size = usize::from(header.has_flash()) * header.prg_rom_size;
+    &memory.rom.prg[..size]
+}

@@ -10,4 +10,6 @@
 //! assert_eq!(collision::cell_at(&room, 40, 230), Some(1));
 //! ```
 
+#[cfg(feature = "art")]
+pub mod art;
 pub mod collision;

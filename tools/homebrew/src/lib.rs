@@ -100,6 +100,11 @@ impl Builder {
     /// If its art, levels or code are at fault.
     pub fn build_folder(&self, folder: &Path) -> Result<Built> {
         let name = stem(folder);
+        ensure!(
+            !["", "lib"].contains(&name),
+            "{} cannot name a game",
+            folder.display()
+        );
         let out = self.empty_folder(name)?;
         assets::convert(folder, &out)?;
 
@@ -116,7 +121,10 @@ impl Builder {
         link.arg("-m").arg(out.join(format!("{name}.map")));
 
         for source in code_in(folder)? {
-            let object = out.join(format!("{}.o", source.file_name().unwrap_or_default().display()));
+            let object = out.join(format!(
+                "{}.o",
+                source.file_name().unwrap_or_default().display()
+            ));
             if source.extension() == Some(OsStr::new("c")) {
                 let assembly = object.with_extension("s");
                 self.compile(&source, &assembly)?;

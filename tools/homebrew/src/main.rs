@@ -45,6 +45,7 @@ fn build(mut games: Vec<String>) -> Result<()> {
         // An author's own game has no place among the built-in ones.
         let embedded = root.join(format!("crates/toolkit/roms/{game}.nes"));
         if ["eggs", "maze", "rooms", "jump"].contains(&game.as_str()) {
+            fs::create_dir_all(root.join("crates/toolkit/roms"))?;
             fs::copy(&built.rom, &embedded).with_context(|| embedded.display().to_string())?;
         }
     }

@@ -38,6 +38,26 @@ pub enum Mirroring {
     FourScreen,
 }
 
+impl Mirroring {
+    pub(crate) fn horizontal_if(horizontal: bool) -> Self {
+        if horizontal {
+            Self::Horizontal
+        } else {
+            Self::Vertical
+        }
+    }
+
+    /// Decodes the low two bits in the MMC1's order, which later boards borrowed.
+    pub(crate) fn from_mmc1_bits(bits: u8) -> Self {
+        [
+            Self::SingleLow,
+            Self::SingleHigh,
+            Self::Vertical,
+            Self::Horizontal,
+        ][usize::from(bits & 3)]
+    }
+}
+
 /// The console that a game was made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Timing {
@@ -58,7 +78,7 @@ pub struct Header {
     pub format: Format,
     /// The number of the board.
     pub mapper: u16,
-    /// The variant of the board; 0 if unstated.
+    /// The variant of the board; 0 if unstated and not implied.
     pub submapper: u8,
     /// Program ROM.
     pub prg_rom_size: usize,
@@ -167,6 +187,7 @@ impl Header {
         let four_screen = self.mirroring == Mirroring::FourScreen;
         match self.mapper {
             30 if four_screen && flags & 1 == 0 => self.mirroring = Mirroring::SingleLow,
+            34 if self.submapper == 0 && self.chr_rom_size > CHR_UNIT => self.submapper = 1,
             78 if self.submapper == 0 => self.submapper = if four_screen { 3 } else { 1 },
             _ => {}
         }

@@ -1,0 +1,173 @@
+//! Mapper 4: Nintendo's MMC3 and MMC6. Also the boards that give a CHR line another job: picking
+//! the nametable (118, TxSROM) or picking RAM instead of ROM (119, TQROM).
+
+mod counter;
+mod ram;
+
+use super::namco108::{BANKS_IN_ORDER, chr_pages};
+use crate::{Board, IrqForecast, Memory, Mirroring, Watch};
+use counter::ScanlineCounter;
+use ram::RamControl;
+
+const SWAP_PRG: u8 = 0x40;
+const SWAP_CHR: u8 = 0x80;
+
+const TXSROM: u16 = 118;
+const TQROM: u16 = 119;
+const MMC6: u8 = 1;
+const SOLDERED_MIRRORING: u8 = 2;
+const MMC3A: u8 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default)
+)]
+pub(crate) struct Mmc3 {
+    select: u8,
+    banks: [u8; 8],
+    /// Unknown at power-on, so the header's mirroring holds until the game sets it.
+    horizontal: Option<bool>,
+    ram: RamControl,
+    counter: ScanlineCounter,
+}
+
+impl Default for Mmc3 {
+    fn default() -> Self {
+        Self {
+            select: 0,
+            banks: BANKS_IN_ORDER,
+            horizontal: None,
+            ram: RamControl::default(),
+            counter: ScanlineCounter::default(),
+        }
+    }
+}
+
+impl Mmc3 {
+    fn selected(&self) -> usize {
+        usize::from(self.select & 7)
+    }
+
+    /// The chip has six PRG lines, but all eight bits are kept for the larger ROMs of fan works.
+    fn map_prg(&self, memory: &mut Memory) {
+        let (switched, fixed) = match self.select & SWAP_PRG {
+            0 => (0x8000, 0xC000),
+            _ => (0xC000, 0x8000),
+        };
+        memory.map_prg(switched, 8, self.banks[6].into());
+        memory.map_prg(0xA000, 8, self.banks[7].into());
+        memory.map_prg(fixed, 8, Memory::LAST - 1);
+    }
+
+    fn map_chr(&self, memory: &mut Memory) {
+        let mapper = memory.header().mapper;
+        let banks = chr_pages(self.banks);
+        let swap = usize::from(self.select & SWAP_CHR != 0) * 4;
+        for page in 0..8 {
+            let (address, bank) = (page as u16 * 0x400, banks[page ^ swap]);
+            if mapper == TQROM && bank & 0x40 != 0 {
+                memory.map_chr_ram(address, 1, bank.into());
+            } else {
+                memory.map_chr(address, 1, bank.into());
+            }
+        }
+        if mapper == TXSROM {
+            memory.map_nametables(core::array::from_fn(|page| banks[page ^ swap] >> 7));
+        }
+    }
+
+    fn map_nametables(&self, memory: &mut Memory) {
+        let header = memory.header();
+        let is_wired_otherwise = header.mapper == TXSROM
+            || header.submapper == SOLDERED_MIRRORING
+            || header.mirroring == Mirroring::FourScreen;
+        if let Some(horizontal) = self.horizontal
+            && !is_wired_otherwise
+        {
+            memory.set_mirroring(Mirroring::horizontal_if(horizontal));
+        }
+    }
+
+    fn write_select(&mut self, value: u8, memory: &mut Memory) {
+        let changed = self.select ^ value;
+        self.select = value;
+        if changed & SWAP_PRG != 0 {
+            self.map_prg(memory);
+        }
+        if changed & SWAP_CHR != 0 {
+            self.map_chr(memory);
+        }
+        self.ram.write_select(value, memory);
+    }
+
+    fn write_bank(&mut self, value: u8, memory: &mut Memory) {
+        let old = core::mem::replace(&mut self.banks[self.selected()], value);
+        match self.selected() {
+            _ if old == value => {}
+            0..6 => self.map_chr(memory),
+            _ => self.map_prg(memory),
+        }
+    }
+}
+
+impl Board for Mmc3 {
+    fn map(&self, memory: &mut Memory) {
+        memory.map_prg(0xE000, 8, Memory::LAST);
+        self.map_prg(memory);
+        self.map_chr(memory);
+        self.map_nametables(memory);
+        self.ram.map(memory);
+    }
+
+    fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
+        match address & 0xE001 {
+            0x8000 => self.write_select(value, memory),
+            0x8001 => self.write_bank(value, memory),
+            0xA000 => {
+                self.horizontal = Some(value & 1 != 0);
+                self.map_nametables(memory);
+            }
+            0xA001 => self.ram.write_protect(value, memory),
+            0xC000 => self.counter.set_period(value),
+            0xC001 => self.counter.request_reload(),
+            0xE000 => self.counter.set_enabled(false),
+            0xE001 => self.counter.set_enabled(true),
+            _ => self.ram.write(address, value, memory),
+        }
+    }
+
+    fn write_needs_ppu(&self, address: u16, value: u8, _: &Memory) -> bool {
+        match address & 0xE001 {
+            0x8000 => (self.select ^ value) & SWAP_CHR != 0,
+            0x8001 => self.selected() < 6 && self.banks[self.selected()] != value,
+            0xA000 => self.horizontal != Some(value & 1 != 0),
+            register => register >= 0xC000,
+        }
+    }
+
+    fn read(&self, address: u16, memory: &Memory) -> Option<u8> {
+        self.ram.read(address, memory)
+    }
+
+    fn watches(&self) -> Watch {
+        Watch::A12
+    }
+
+    #[inline]
+    fn a12_changed(&mut self, high: bool, cycle: u64, memory: &Memory) {
+        if self.counter.is_clocked_by(high, cycle) {
+            self.counter
+                .clock(matches!(memory.header().submapper, MMC3A | MMC6));
+        }
+    }
+
+    fn irq(&self) -> bool {
+        self.counter.irq()
+    }
+
+    fn next_irq(&self) -> IrqForecast {
+        self.counter.next_irq()
+    }
+}

@@ -13,3 +13,7 @@
 #[cfg(feature = "art")]
 pub mod art;
 pub mod collision;
+#[cfg(feature = "levels")]
+pub mod level;
+pub mod pack;
+pub mod rle;

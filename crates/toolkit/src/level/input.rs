@@ -1,0 +1,69 @@
+//! Files as text, and which reader that text is for.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::{Cause, MAX_FILE_SIZE, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Syntax {
+    Xml,
+    Json,
+    Grid,
+}
+
+impl Syntax {
+    pub(super) fn of(text: &str) -> Self {
+        // A bracket alone is not enough: it may open a grid's title.
+        const XML: [&str; 6] = ["<?", "<!", "<map", "<tileset", "<layer", "<data"];
+        let text = text.trim_start();
+        if XML.iter().any(|opening| text.starts_with(opening)) {
+            Self::Xml
+        } else if text
+            .strip_prefix('{')
+            .is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
+        {
+            Self::Json
+        } else {
+            Self::Grid
+        }
+    }
+}
+
+pub(super) fn read(file: &Path) -> Result<String> {
+    let bytes = read_bytes(file).map_err(|cause| cause.in_file(file))?;
+    let text = decode(&bytes).map_err(|error| error.in_file(file))?;
+    Ok(text.into_owned())
+}
+
+fn read_bytes(file: &Path) -> Result<Vec<u8>, Cause> {
+    let file = File::open(file).map_err(Cause::Read)?;
+    let length = file.metadata().map_err(Cause::Read)?.len();
+    if length > MAX_FILE_SIZE as u64 {
+        return Err(Cause::FileTooLarge);
+    }
+    // A pipe has no length, so the read is bounded too.
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    file.take(MAX_FILE_SIZE as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(Cause::Read)?;
+    Ok(bytes)
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let refuse = |what, advice| Err(Cause::WrongKindOfFile { what, advice }.into());
+    if bytes.len() > MAX_FILE_SIZE {
+        Err(Cause::FileTooLarge.into())
+    } else if bytes.starts_with(b"PK\x03\x04") {
+        refuse("a workbook or another zip file", "export the sheet as CSV")
+    } else if encoding_rs::Encoding::for_bom(bytes).is_none() && bytes.contains(&0) {
+        refuse(
+            "binary data, or UTF-16 with no byte-order mark",
+            "save the level as UTF-8 CSV, .tmx or .tmj",
+        )
+    } else {
+        Ok(encoding_rs::UTF_8.decode(bytes).0)
+    }
+}

@@ -1,0 +1,184 @@
+//! 16x16 blocks of four tiles and a palette, and the screens that they draw.
+
+use std::path::{Path, PathBuf};
+
+use super::error::excerpt;
+use super::text::{Row, Rows, whole_number};
+use super::{Cause, Place, Result, input};
+use crate::collision::ROOM_WIDTH;
+
+const TILES_ACROSS: usize = 32;
+const ATTRIBUTES: usize = 960;
+const NAMETABLE_SIZE: usize = 1024;
+
+/// The headings that each of a metatile's five values may have, without case or punctuation.
+const HEADINGS: [&[&str]; 5] = [
+    &["tl", "topleft", "upperleft"],
+    &["tr", "topright", "upperright"],
+    &["bl", "bottomleft", "lowerleft"],
+    &["br", "bottomright", "lowerright"],
+    &["palette", "pal", "attribute", "attr"],
+];
+const LARGEST: [u8; 5] = [255, 255, 255, 255, 3];
+
+/// A table of metatiles, for [`Encoding::Nametable`](super::Encoding::Nametable).
+///
+/// Each line of its file is a metatile, from id 0: the top-left, top-right, bottom-left and
+/// bottom-right tile, then the palette. A row of headings (`tl`, `tr`, `bl`, `br`, `palette`) allows
+/// any order and further columns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Metatiles {
+    file: PathBuf,
+    entries: Vec<[u8; 5]>,
+}
+
+impl Metatiles {
+    /// Reads a table.
+    ///
+    /// # Errors
+    /// If the file cannot be read or a line is not a metatile.
+    pub fn open(file: impl AsRef<Path>) -> Result<Self> {
+        Self::from_text(file.as_ref(), &input::read(file.as_ref())?)
+    }
+
+    /// Reads a table from a file's content. `file` names it in errors; it is not read.
+    ///
+    /// # Errors
+    /// If a line is not a metatile.
+    pub fn parse(file: impl AsRef<Path>, content: &[u8]) -> Result<Self> {
+        let text = input::decode(content).map_err(|error| error.in_file(file.as_ref()))?;
+        Self::from_text(file.as_ref(), &text)
+    }
+
+    fn from_text(file: &Path, text: &str) -> Result<Self> {
+        let entries = entries(text).map_err(|error| error.in_file(file))?;
+        Ok(Self {
+            file: file.to_owned(),
+            entries,
+        })
+    }
+
+    pub(super) fn file(&self) -> &Path {
+        &self.file
+    }
+
+    /// The nametable of a 16x15 room, or the index of a cell that has no metatile.
+    pub(super) fn draw(&self, room: &[u8]) -> Result<Vec<u8>, (usize, Cause)> {
+        let mut screen = vec![0; NAMETABLE_SIZE];
+        for (index, &id) in room.iter().enumerate() {
+            let Some(&[top_left, top_right, bottom_left, bottom_right, palette]) =
+                self.entries.get(usize::from(id))
+            else {
+                return Err((
+                    index,
+                    Cause::NoSuchMetatile {
+                        id,
+                        count: self.entries.len(),
+                    },
+                ));
+            };
+            let (x, y) = (index % ROOM_WIDTH, index / ROOM_WIDTH);
+            let corner = 2 * (y * TILES_ACROSS + x);
+            screen[corner..][..2].copy_from_slice(&[top_left, top_right]);
+            screen[corner + TILES_ACROSS..][..2].copy_from_slice(&[bottom_left, bottom_right]);
+            screen[ATTRIBUTES + y / 2 * 8 + x / 2] |= palette << (y % 2 * 4 + x % 2 * 2);
+        }
+        Ok(screen)
+    }
+}
+
+fn entries(text: &str) -> Result<Vec<[u8; 5]>> {
+    let mut rows = Rows::new(text).filter(|row| !row.is_empty()).peekable();
+    rows.next_if(|row| Columns::named(row).is_none() && row.is_title(5));
+    while rows.next_if(Row::is_blank).is_some() {}
+    let named = rows.peek().and_then(Columns::named);
+    rows.next_if(|_| named.is_some());
+
+    let columns = named.unwrap_or(Columns::PLAIN);
+    let mut entries = Vec::new();
+    let mut gap = None;
+    for row in rows {
+        let refuse =
+            |why: &str, line| Err(Cause::BadMetatile(why.to_owned()).at(Place::Line(line)));
+        if row.is_blank() {
+            gap = gap.or(Some(row.line));
+        } else if let Some(line) = gap {
+            return refuse("a blank row leaves the ids below it in doubt", line);
+        } else if entries.len() == 256 {
+            return refuse("this is the 257th metatile", row.line);
+        } else {
+            entries.push(columns.read(&row, entries.len())?);
+        }
+    }
+    if entries.is_empty() {
+        return Err(Cause::BadMetatile("the table is empty".to_owned()).into());
+    }
+    Ok(entries)
+}
+
+/// Where a row's values are.
+#[derive(Clone, Copy)]
+struct Columns {
+    values: [usize; 5],
+    id: Option<usize>,
+    count: usize,
+}
+
+impl Columns {
+    const PLAIN: Self = Self {
+        values: [0, 1, 2, 3, 4],
+        id: None,
+        count: 5,
+    };
+
+    fn named(row: &Row) -> Option<Self> {
+        let find = |headings: &[&str]| {
+            row.cells().position(|cell| {
+                let letters = cell
+                    .bytes()
+                    .filter(u8::is_ascii_alphanumeric)
+                    .map(|b| b.to_ascii_lowercase());
+                headings
+                    .iter()
+                    .any(|heading| letters.clone().eq(heading.bytes()))
+            })
+        };
+        let mut values = [0; 5];
+        for (column, headings) in values.iter_mut().zip(HEADINGS) {
+            *column = find(headings)?;
+        }
+        Some(Self {
+            values,
+            id: find(&["id", "index"]),
+            count: row.cells().count(),
+        })
+    }
+
+    fn read(&self, row: &Row, id: usize) -> Result<[u8; 5]> {
+        let cell = |column| row.cells().nth(column).unwrap_or_default();
+        let refuse = |column: usize, why: &str| {
+            let why = format!("\"{}\" {why}", excerpt(cell(column)));
+            Cause::BadMetatile(why).at(Place::Cell(row.line, column + 1))
+        };
+        if let Some(column) = self
+            .id
+            .filter(|&column| whole_number(cell(column)) != Some(id))
+        {
+            return Err(refuse(column, &format!("is not this line's id, {id}")));
+        }
+        let mut entry = [0; 5];
+        for ((value, column), largest) in entry.iter_mut().zip(self.values).zip(LARGEST) {
+            *value = whole_number(cell(column))
+                .filter(|&value| value <= largest)
+                .ok_or_else(|| refuse(column, &format!("is not a number from 0 to {largest}")))?;
+        }
+        match row
+            .cells()
+            .skip(self.count)
+            .position(|cell| !cell.is_empty())
+        {
+            Some(extra) => Err(refuse(self.count + extra, "is past the last column")),
+            None => Ok(entry),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Grids of numbers: Tiled's and LDtk's CSV, spreadsheets, and typed text.
+//!
+//! [`margins`] steps over what stands above and beside the grid, [`shape`] finds its size, and only
+//! then are its cells stored.
+
+mod margins;
+mod number;
+mod rows;
+mod shape;
+
+pub(super) use number::whole_number;
+pub(super) use rows::{Row, Rows};
+
+use super::grid::{BLANK, Grid, Origin};
+use super::{Note, Options, Result};
+use shape::{Shape, Survey};
+
+pub(super) fn read(text: &str, options: &Options, notes: &mut Vec<Note>) -> Result<Grid> {
+    if options.layer.is_some() {
+        notes.push(Note::Unused("--layer"));
+    }
+    let body = margins::skip(Rows::new(text), options, notes)?;
+    let mut rows = body.rows;
+    let mut survey = Survey::take(rows.clone(), body.letters, options)?;
+    if let Some(with_spacer) = body.with_spacer.filter(|_| survey.lacks_one_row()) {
+        rows = with_spacer;
+        survey = Survey::take(rows.clone(), body.letters, options)?;
+    }
+    fill(rows, &survey.shape(notes)?, options)
+}
+
+fn fill(rows: Rows, shape: &Shape, options: &Options) -> Result<Grid> {
+    let size = shape.size;
+    let first_cell = rows.first_cell();
+    let rows = rows.filter(|row| shape.empty_lines_are_rows || !row.is_empty());
+    let mut cells = vec![BLANK; size.area()];
+    let mut runs = Vec::new();
+    let mut next_line = 0;
+    for (y, (row, cells)) in rows.zip(cells.chunks_mut(size.width)).enumerate() {
+        if row.line != next_line {
+            runs.push((y, row.line));
+        }
+        next_line = row.line + 1;
+        for (x, (text, cell)) in row.cells().zip(cells).enumerate() {
+            *cell = number::cell(text, options.numbers).map_err(|cause| cause.at(row.place(x)))?;
+        }
+    }
+    Ok(Grid {
+        size,
+        cells,
+        origin: Origin::Text { runs, first_cell },
+    })
+}

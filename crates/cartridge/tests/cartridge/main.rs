@@ -1,0 +1,12 @@
+//! Tests of the cartridge through its public interface.
+
+mod asics;
+mod files;
+mod flash;
+mod latches;
+mod mmc1;
+mod mmc3;
+mod properties;
+mod rig;
+#[cfg(feature = "serde")]
+mod states;

@@ -1,6 +1,7 @@
 //! Tests of the cartridge through its public interface.
 
 mod asics;
+mod custom;
 mod files;
 mod flash;
 mod latches;

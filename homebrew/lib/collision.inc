@@ -1,0 +1,14 @@
+; Boxes against a room of 16x16 cells. See collision.s.
+.ifndef COLLISION_INC
+COLLISION_INC = 1
+
+.include "box.inc"
+
+COLLISION_CELLS     = 240
+COLLISION_MAX_SPEED = 15
+COLLISION_OUTSIDE   = $FF       ; collision_at's cell, and its index, below the room
+
+.global collision_map, collision_last_open
+.global collision_load, collision_at, collision_test, collision_move
+
+.endif

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use nestegg_toolkit::art::Picture;
+use nestegg_toolkit::level::{Encoding, Level, Options};
+use nestegg_toolkit::pack::Bits;
 
 use crate::{files, stem};
 
@@ -41,10 +43,19 @@ fn convert_art(file: &Path, out: &Path) -> Result<()> {
 }
 
 fn convert_level(file: &Path, out: &Path) -> Result<()> {
-    let (name, _) = name_and_conversion(file);
-    let text = fs::read_to_string(file)?;
-    let rows = text.lines().filter_map(|line| line.split('#').next());
-    let cells = rows.flat_map(|row| row.split([',', ' ']).filter(|cell| !cell.is_empty()));
-    let bytes: Vec<u8> = cells.map(str::parse).collect::<Result<_, _>>()?;
-    Ok(fs::write(out.join(format!("{name}.bin")), bytes)?)
+    let (name, conversion) = name_and_conversion(file);
+    let mut options = Options::default();
+    match conversion {
+        "" => {}
+        "rle" => options.rle = true,
+        "pack1" => options.encoding = Encoding::Packed(Bits::One),
+        "pack2" => options.encoding = Encoding::Packed(Bits::Two),
+        "pack4" => options.encoding = Encoding::Packed(Bits::Four),
+        _ => bail!(
+            "{}: name it {name}.csv, or put rle, pack1, pack2 or pack4 before .csv",
+            file.display()
+        ),
+    }
+    let level = Level::open(file, &options)?;
+    Ok(fs::write(out.join(format!("{name}.bin")), level.bytes())?)
 }

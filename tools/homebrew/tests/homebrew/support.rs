@@ -51,8 +51,8 @@ pub(crate) fn link(name: &str, source: &str) -> Built {
 
 fn once(name: &str, build: impl FnOnce() -> Built) -> Built {
     static BUILT: Mutex<BTreeMap<String, Built>> = Mutex::new(BTreeMap::new());
-    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-    built.entry(name.to_owned()).or_insert_with(build).clone()
+    let mut cache = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    cache.entry(name.to_owned()).or_insert_with(build).clone()
 }
 
 /// The first number after `Cycles:` in the header of a routine of the library.

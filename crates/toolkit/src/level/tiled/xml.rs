@@ -82,9 +82,10 @@ pub(super) fn paint(layer: &str, canvas: &mut Canvas) -> Result<()> {
                 "csv" => block.push_csv(&xml.content()?)?,
                 "base64" => block.push_base64(&xml.content()?, &compression)?,
                 other => {
-                    return Err(
-                        Cause::damaged(format_args!("the encoding \"{other}\" is unknown")).into(),
-                    );
+                    return Err(Cause::damaged(format_args!(
+                        "the encoding \"{other}\" is unknown"
+                    ))
+                    .into());
                 }
             }
             block.finish()

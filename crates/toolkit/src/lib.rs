@@ -13,6 +13,7 @@
 #[cfg(feature = "art")]
 pub mod art;
 pub mod collision;
+pub mod demos;
 pub mod eggs;
 #[cfg(feature = "levels")]
 pub mod level;

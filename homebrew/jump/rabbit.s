@@ -169,6 +169,8 @@ done:
 
 ; Out: A/X = the Physics for what is underfoot. Either foot on earth is enough to grip.
 .proc choose_physics
+    ground = scratch+8
+
     lda rabbit + Box::hits
     and #HIT_DOWN
     bne :+
@@ -178,6 +180,7 @@ done:
 :   lda rabbit + Box::top
     clc
     adc #RABBIT_HEIGHT
+    sta ground
     tay
     ldx rabbit + Box::left
     jsr collision_at
@@ -186,6 +189,7 @@ done:
     lda rabbit + Box::left
     adc #RABBIT_WIDTH - 1
     tax
+    ldy ground
     jsr collision_at
     cmp #CELL_ICE + 1
     bcs grass

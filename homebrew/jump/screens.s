@@ -16,6 +16,11 @@ title:   .incbin "title.bin"
 ending:  .incbin "ending.bin"
 cells:   .incbin "metatiles.bin"
 
+solids:
+    .repeat (* - cells) / 5, id
+        .byte id >= CELL_ICE
+    .endrepeat
+
 .macro hour sky, shadow, earth, turf, water, ice, far_shade, far, far_light
     .byte sky, shadow, earth, turf
     .byte sky, water, ice, $30
@@ -61,8 +66,8 @@ name_table: .addr NAMES
 
 ; Puts `scene` in the collision map and on the screen, which must be off.
 .proc screen_load
-    lda #CELL_ICE - 1
-    sta collision_last_open
+    ldax #solids
+    stax collision_solids
     look_up hour_table
     jsr palette_load
     look_up map_table

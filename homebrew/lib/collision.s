@@ -1,8 +1,8 @@
 ; Background collision: boxes of any size against a room of 16x15 cells, each 16x16 pixels.
 ;
 ; The room is `collision_map`, read at (x >> 4) + (y & $F0). It is in RAM, so a game opens or
-; closes a cell by storing to it. A cell is solid when its byte is above `collision_last_open`,
-; which starts at 0. The edges of the screen are walls.
+; closes a cell by storing to it. Every cell but 0 is solid, unless the game points
+; `collision_solids` at a table with a byte for each id, 0 for open. The screen's edges are walls.
 ;
 ; Needs only `scratch`.
 
@@ -10,8 +10,10 @@
 .include "collision.inc"
 
 .bss
-collision_map:          .res COLLISION_CELLS
-collision_last_open:    .res 1
+collision_map: .res COLLISION_CELLS
+
+.zeropage
+collision_solids: .res 2
 
 ; A copy of the box. Each pair is X then Y, so that one routine serves both axes.
 box      = scratch+0
@@ -22,9 +24,29 @@ limit    = scratch+8            ; the highest position that keeps the box on the
 hits     = scratch+10
 line     = scratch+11           ; the column or row being scanned, as its part of an index
 first    = scratch+12           ; the index at which that scan ends
-edge     = scratch+13
+stride   = scratch+13
+axis     = scratch+14
+edge     = scratch+15
 
 .assert Box::left = 0 && Box::width = 2 && Box::dx = 4, error, "fetch_box copies these in order"
+
+.macro column_of_pixel
+    .repeat 4
+        lsr a
+    .endrepeat
+.endmacro
+
+; Sets carry if the cell at index X is solid. Destroys A and Y.
+.macro test_cell
+    .local known
+    lda collision_map,x
+    ldy collision_solids+1
+    beq known
+    tay
+    lda (collision_solids),y
+known:
+    cmp #1
+.endmacro
 
 .rodata
 hit_forward:    .byte HIT_RIGHT, HIT_DOWN
@@ -54,25 +76,20 @@ copy:
 ; In:       X = x, Y = y
 ; Out:      A = the cell, X = its index, carry set if it is solid;
 ;           at y >= 240, A = X = COLLISION_OUTSIDE and carry set
-; Destroys: scratch+0
-; Cycles:   54
+; Destroys: Y, scratch+0
+; Cycles:   66
 .proc collision_at
     column = scratch+0
     cpy #BOX_LAST_Y+1
     bcs outside
     txa
-    lsr a
-    lsr a
-    lsr a
-    lsr a
+    column_of_pixel
     sta column
     tya
     and #$F0
     ora column
     tax
-    lda collision_map,x
-    clc
-    sbc collision_last_open
+    test_cell
     lda collision_map,x
     rts
 outside:
@@ -85,17 +102,17 @@ outside:
 ; its sides. A box that is not wholly on the screen has all four.
 ; In:       A/X = a Box
 ; Out:      A = Box::hits = HIT_ flags, zero flag set if there are none
-; Destroys: X, Y, scratch+0..+12
+; Destroys: X, Y, scratch+0..+14
 ; Cycles:   1700
 .proc collision_test
     jsr fetch_box
     ldx #1
-axis:
+bounds:
     lda limit,x
     cmp position,x
     bcc off_screen
     dex
-    bpl axis
+    bpl bounds
 
     ldx #1
 sides:
@@ -123,7 +140,7 @@ off_screen:
 ; A box that starts off the screen is first brought onto it.
 ; In:       A/X = a Box
 ; Out:      Box::left and top; A = Box::hits = the sides that were stopped, zero flag set if none
-; Destroys: X, Y, scratch+0..+13
+; Destroys: X, Y, scratch+0..+15
 ; Cycles:   1700
 .proc collision_move
     jsr fetch_box
@@ -262,16 +279,14 @@ done:
     rts
 .endproc
 
-; Scans the cells that the box spans in the column (X = 0) or row (X = 1) holding pixel A.
-; Carry is set if one is solid. Keeps X.
+; Scans the cells that the box spans in the column (X = 0) or row (X = 1) holding pixel A, from
+; the last to the first. Carry is set if one is solid. Keeps X.
 .proc scan_line
+    stx axis
     cpx #0
     bne row
 
-    lsr a
-    lsr a
-    lsr a
-    lsr a
+    column_of_pixel
     sta line
     lda position+1
     and #$F0
@@ -281,50 +296,37 @@ done:
     clc
     adc reach+1
     and #$F0
-    ora line
-up:
-    tay
-    lda collision_last_open
-    cmp collision_map,y
-    bcc solid
-    tya
-    cmp first
-    beq open
-    sbc #16
-    bcs up                  ; always: the index was above `first`
+    ldy #16
+    bne scan                ; always
 
 row:
     and #$F0
     sta line
     lda position+0
-    lsr a
-    lsr a
-    lsr a
-    lsr a
+    column_of_pixel
     ora line
     sta first
     lda position+0
     clc
     adc reach+0
-    lsr a
-    lsr a
-    lsr a
-    lsr a
-    ora line
-    tay
-    iny
-    lda collision_last_open
-left:
-    dey
-    cmp collision_map,y
-    bcc solid
-    cpy first
-    bne left
+    column_of_pixel
+    ldy #1
 
+scan:
+    ora line
+    sty stride
+next:
+    tax
+    test_cell
+    bcs done
+    txa
+    cmp first
+    beq open
+    sbc stride
+    bcs next                ; always: the index was above `first`
 open:
     clc
-    rts
-solid:
-    sec
+done:
+    ldx axis
     rts
 .endproc

@@ -22,6 +22,11 @@ cave4:  .incbin "cave4.bin"
 title:  .incbin "title.bin"
 ending: .incbin "ending.bin"
 cells:  .incbin "metatiles.bin"
+CELL_IDS = (* - cells) / 5
+
+solids:
+    .res CELL_GEM + 1, 0
+    .res CELL_IDS - CELL_GEM - 1, 1
 
 .macro cave_colours floor, clay, clay_light, rock, rock_edge, rock_light, gem
     .byte BLACK, floor, clay, clay_light
@@ -105,6 +110,8 @@ next:
     cpx #COLLISION_CELLS
     bne cell
 
+    ldax #solids
+    stax collision_solids
     ldax #cells
     stax metatiles
     ldax #collision_map

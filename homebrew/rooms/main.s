@@ -25,8 +25,6 @@ logo: .incbin "logo.map"
 
 .proc main
     jsr sound_init
-    lda #CELL_GEM
-    sta collision_last_open
     jsr align_background
     .assert * = title, error, "must fall through"
 .endproc

@@ -9,8 +9,9 @@
 
 /* The room, read at (x >> 4) + (y & 0xF0). Store to it to open or close a cell. */
 extern unsigned char ne_collision_map[240];
-/* Cells above this are solid. It starts at 0. */
-extern unsigned char ne_collision_last_open;
+/* A byte for each id, 0 for open. While this is NULL, every cell but 0 is solid. */
+extern const unsigned char *ne_collision_solids;
+#pragma zpsym("ne_collision_solids")
 
 /* Copies 240 cells into ne_collision_map. */
 void __fastcall__ ne_collision_load(const unsigned char *room);

@@ -3,8 +3,8 @@
 .include "collision.inc"
 
 .import popa
-.export _ne_collision_map := collision_map, _ne_collision_last_open := collision_last_open
-.export _ne_collision_load := collision_load
+.export _ne_collision_map := collision_map, _ne_collision_load := collision_load
+.exportzp _ne_collision_solids := collision_solids
 .export _ne_collision_at, _ne_collision_test, _ne_collision_move
 
 .code

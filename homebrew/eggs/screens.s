@@ -47,8 +47,8 @@ tune:  .res 2
     jsr logo_draw
     print 9, 11, "HATCH THEM ALL"
     panel 4, 11, 11, 13
-    print 11, 24, "PUSH START"
-    print 10, 26, "< ROOM     >"
+    print 11, 23, "PUSH START"
+    print 10, 25, "< ROOM     >"
     play_tune title_tune
     lda #EGG_RIGHT
     sta hen_facing
@@ -72,7 +72,7 @@ frame:
 
 .proc title_draw
     jsr room_number
-    number 18, 26
+    number 18, 25
     jmp scene_draw
 .endproc
 
@@ -166,8 +166,8 @@ done:
         lda #line * CARD_WIDTH
         jsr card_line
     .endrepeat
-    print 5, 22, "A PUSH  SELECT RESTART"
-    print 5, 24, "B UNDO  START  HELP"
+    print 5, 22, "A:PUSH  SELECT:RESTART"
+    print 5, 24, "B:UNDO   START:HELP"
     jsr choose_tune
     jsr sprites_begin
     jsr card_draw
@@ -266,7 +266,7 @@ done:
     ldx room
     lda room_pars,x
     number 20, 15
-    print 8, 17, "A NEXT B AGAIN"
+    print 8, 17, "A:NEXT B:AGAIN"
 
 frame:
     jsr result_draw

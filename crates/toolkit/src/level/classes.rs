@@ -146,6 +146,8 @@ fn shifted(grid: &Grid, shift: u32, empty: u8) -> Result<Vec<u8>> {
 
 fn mapped(grid: &Grid, map: &IdMap, empty: u8, notes: &mut Vec<Note>) -> Vec<u8> {
     const MOST_REPORTED: usize = 64;
+    // Beside unpainted cells, tile 0 is a tile like any other. Elsewhere it is air.
+    let lowest_reported = u32::from(!grid.cells.contains(&EMPTY));
     let mut matched = false;
     let mut unlisted = BTreeSet::new();
     let byte = |&id: &u32| {
@@ -154,7 +156,7 @@ fn mapped(grid: &Grid, map: &IdMap, empty: u8, notes: &mut Vec<Note>) -> Vec<u8>
         }
         let class = map.get(id);
         matched |= class.is_some();
-        if class.is_none() && id != 0 && unlisted.len() < MOST_REPORTED {
+        if class.is_none() && id >= lowest_reported && unlisted.len() < MOST_REPORTED {
             unlisted.insert(id);
         }
         class.unwrap_or(0)

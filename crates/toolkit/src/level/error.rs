@@ -123,10 +123,19 @@ pub enum Cause {
     },
     #[error(
         "the grid has blank cells and is {found}, which is not whole {room} rooms; spreadsheets \
-         drop blank rows and columns at the end, so pass --size {} --pad, or --size {found} if \
-         that is all of it", found.rounded_up(*room)
+         drop blank rows and columns at the end, so pass --size {suggested} --pad, or --size \
+         {found} if that is all of it"
     )]
-    BlanksInPartRoom { found: Size, room: Size },
+    BlanksInPartRoom {
+        found: Size,
+        room: Size,
+        suggested: Size,
+    },
+    #[error(
+        "every row ends with a separator, which may close a {0} grid or be a blank column; pass \
+         --size {0} or --size {wider}", wider = Size::new(.0.width + 1, .0.height)
+    )]
+    CommaOrColumn(Size),
     #[error(
         "the first row or column is numbered like a ruler; pass --rulers to leave the numbering \
          out, or --ids if those are cells"

@@ -23,7 +23,7 @@ impl Syntax {
             Self::Xml
         } else if text
             .strip_prefix('{')
-            .is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
+            .is_some_and(|rest| rest.trim_start().starts_with(['"', '}', '/']))
         {
             Self::Json
         } else {
@@ -58,7 +58,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         Err(Cause::FileTooLarge.into())
     } else if bytes.starts_with(b"PK\x03\x04") {
         refuse("a workbook or another zip file", "export the sheet as CSV")
-    } else if encoding_rs::Encoding::for_bom(bytes).is_none() && bytes.contains(&0) {
+    } else if is_binary(bytes) {
         refuse(
             "binary data, or UTF-16 with no byte-order mark",
             "save the level as UTF-8 CSV, .tmx or .tmj",
@@ -66,4 +66,12 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     } else {
         Ok(encoding_rs::UTF_8.decode(bytes).0)
     }
+}
+
+/// No level has megabytes that are not ASCII, and decoding them could treble the file in memory.
+fn is_binary(bytes: &[u8]) -> bool {
+    const MOST_PROSE: usize = 4 << 20;
+    let is_utf_16 = matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+    !is_utf_16
+        && (bytes.contains(&0) || bytes.iter().filter(|byte| !byte.is_ascii()).count() > MOST_PROSE)
 }

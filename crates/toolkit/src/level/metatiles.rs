@@ -89,8 +89,12 @@ impl Metatiles {
 
 fn entries(text: &str) -> Result<Vec<[u8; 5]>> {
     let mut rows = Rows::new(text).filter(|row| !row.is_empty()).peekable();
-    rows.next_if(|row| Columns::named(row).is_none() && row.is_title(5));
-    while rows.next_if(Row::is_blank).is_some() {}
+    if rows
+        .next_if(|row| Columns::named(row).is_none() && row.is_title(5))
+        .is_some()
+    {
+        rows.next_if(Row::is_blank);
+    }
     let named = rows.peek().and_then(Columns::named);
     rows.next_if(|_| named.is_some());
 

@@ -7,7 +7,8 @@ use crate::level::{Cause, Level, Result};
 const C_WORDS: &str = "alignas alignof asm auto bool break case cdecl char const constexpr continue \
     default do double else enum extern false far fastcall float for fortran goto if inline int linux \
     long main near NULL nullptr register restrict return short signed sizeof static static_assert \
-    struct switch thread_local true typedef typeof typeof_unqual union unix unsigned void volatile while";
+    struct switch thread_local true typedef typeof typeof_unqual union unix unsigned void volatile while \
+    _Alignas _Alignof _Atomic _Bool _Complex _Generic _Noreturn _Pragma _Static_assert _Thread_local";
 
 /// Registers, address sizes and instructions.
 const ASSEMBLY_WORDS: &str = "a f s sp x y z adc and asl bcc bcs beq bit bmi bne bpl brk bvc bvs clc \
@@ -46,8 +47,12 @@ fn legal(wanted: &str, format: Format) -> String {
         .chars()
         .map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })
         .collect();
-    // C keeps `__x` and `_X` for the compiler.
-    let starts_well = matches!(name.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', ..] | [b'_', b'a'..=b'z' | b'0'..=b'9', ..]);
+    // C keeps `__x` for the compiler.
+    let starts_well = match name.as_bytes() {
+        [b'_', second, ..] => second.is_ascii_alphanumeric(),
+        [first, ..] => first.is_ascii_alphabetic(),
+        [] => false,
+    };
     if !starts_well || is_reserved(&name, format) {
         name.insert_str(0, "level_");
     }

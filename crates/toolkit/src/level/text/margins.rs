@@ -10,8 +10,8 @@ pub(super) struct Body<'a> {
     pub rows: Rows<'a>,
     /// The same, starting with the blank row under the title.
     pub with_spacer: Option<Rows<'a>>,
-    /// How many columns have a letter.
-    pub letters: Option<usize>,
+    /// How many columns have a letter or a number above them.
+    pub headings: Option<usize>,
 }
 
 pub(super) fn skip<'a>(
@@ -22,7 +22,7 @@ pub(super) fn skip<'a>(
     let mut body = Body {
         rows,
         with_spacer: None,
-        letters: None,
+        headings: None,
     };
     body.skip_title(options, notes);
 
@@ -35,7 +35,7 @@ pub(super) fn skip<'a>(
         body = Body {
             rows: below,
             with_spacer: None,
-            letters: Some(letters),
+            headings: Some(letters),
         };
     } else if column_letters(top.cells().skip(1)).is_some() {
         if !options.rulers {
@@ -75,7 +75,7 @@ impl<'a> Body<'a> {
 
     /// Leaves out both edges, unless only one of them can be numbering.
     fn skip_rulers(&mut self, edges: Edges<'a>, has_corner: bool, notes: &mut Vec<Note>) {
-        let lettered = self.letters.is_some();
+        let lettered = self.headings.is_some();
         let mut top = if lettered {
             !is_number(edges.corner()) && count(edges.top()).is_some()
         } else {
@@ -91,12 +91,15 @@ impl<'a> Body<'a> {
             _ => notes.push(Note::OneRuler),
         }
         if top {
+            self.headings = self
+                .headings
+                .or(count(edges.top()).map(|count| count.length + 1));
             (self.rows, self.with_spacer) = (edges.below, None);
         }
         if side {
             self.rows.skip_first_column();
             self.with_spacer = None;
-            self.letters = self.letters.map(|letters| letters - 1);
+            self.headings = self.headings.map(|headings| headings - 1);
         }
     }
 }

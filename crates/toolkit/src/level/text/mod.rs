@@ -12,19 +12,29 @@ pub(super) use number::whole_number;
 pub(super) use rows::{Row, Rows};
 
 use super::grid::{BLANK, Grid, Origin};
-use super::{Note, Options, Result};
+use super::{Cause, MAX_CELLS, Note, Options, Result};
 use shape::{Shape, Survey};
 
 pub(super) fn read(text: &str, options: &Options, notes: &mut Vec<Note>) -> Result<Grid> {
+    // Any line may be a row.
+    if text
+        .trim_end()
+        .bytes()
+        .filter(|&byte| byte == b'\n')
+        .count()
+        > MAX_CELLS
+    {
+        return Err(Cause::TooManyCells.into());
+    }
     if options.layer.is_some() {
         notes.push(Note::Unused("--layer"));
     }
     let body = margins::skip(Rows::new(text), options, notes)?;
     let mut rows = body.rows;
-    let mut survey = Survey::take(rows.clone(), body.letters, options)?;
+    let mut survey = Survey::take(rows.clone(), body.headings, options)?;
     if let Some(with_spacer) = body.with_spacer.filter(|_| survey.lacks_one_row()) {
         rows = with_spacer;
-        survey = Survey::take(rows.clone(), body.letters, options)?;
+        survey = Survey::take(rows.clone(), body.headings, options)?;
     }
     fill(rows, &survey.shape(notes)?, options)
 }

@@ -4,8 +4,7 @@ use crate::level::error::excerpt;
 use crate::level::grid::{BLANK, EMPTY, ID_MASK};
 use crate::level::{Cause, Numbers};
 
-/// Past this, a number with flip bits is taken for a mistake such as -2, and one with an exponent
-/// for a flipped tile that a spreadsheet rounded.
+/// Past this, a number with flip bits is taken for a mistake, such as -2.
 const LARGEST_PLAUSIBLE_ID: u32 = 0xF_FFFF;
 
 enum Fault {
@@ -40,8 +39,14 @@ fn parse_unusual(text: &str) -> Result<i64, Fault> {
     if is_bare_exponent || !text.ends_with(|c: char| c.is_ascii_digit()) {
         return Err(Fault::Text);
     }
+    // A spreadsheet may have rounded a flipped tile to `1.07E+09`.
+    let digits = text
+        .bytes()
+        .take_while(|byte| !b"eE".contains(byte))
+        .filter(u8::is_ascii_digit);
+    let exact_below = 10_f64.powi(digits.count().clamp(6, 10) as i32);
     match text.replacen(',', ".", 1).parse::<f64>() {
-        Ok(value) if value.abs() > f64::from(LARGEST_PLAUSIBLE_ID) => Err(Fault::OutOfRange),
+        Ok(value) if value.abs() >= exact_below => Err(Fault::OutOfRange),
         Ok(value) if value.fract() == 0.0 => Ok(value as i64),
         Ok(_) => Err(Fault::Fraction),
         Err(_) => Err(Fault::Text),

@@ -200,8 +200,9 @@ impl<'a> Row<'a> {
             .filter(|word| !word.is_empty());
         let numbers = words.clone().filter(|word| is_number(word)).count();
         let words = words.count();
-        let is_row = numbers == words || (2 * numbers > words && (numbers > 3 || words == width));
-        !is_row
+        let is_mostly_numbers = 2 * numbers > words && (numbers > 3 || words == width);
+        let fills_a_row = self.separator == SPACES && words == width && width > 5;
+        !(numbers == words || is_mostly_numbers || fills_a_row)
     }
 }
 

@@ -122,7 +122,7 @@ pub(super) struct Survey {
     target: Target,
     numbers: Numbers,
     has_commas: bool,
-    letters: Option<usize>,
+    headings: Option<usize>,
     contents: Contents,
     /// Lines with cells in them.
     rows: Lines,
@@ -135,12 +135,12 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn take(rows: Rows, letters: Option<usize>, options: &Options) -> Result<Self> {
+    pub(super) fn take(rows: Rows, headings: Option<usize>, options: &Options) -> Result<Self> {
         let mut survey = Self {
             target: Target::new(options),
             numbers: options.numbers,
             has_commas: rows.has_commas(),
-            letters,
+            headings,
             contents: Contents::default(),
             rows: Lines::default(),
             lengths: BTreeMap::new(),
@@ -157,7 +157,6 @@ impl Survey {
             let line = Lines::one(row.line);
             if row.is_empty() {
                 empty_lines.add(line);
-                cells += usize::from(empty_lines.count > MAX_CELLS) * MAX_CELLS;
             } else if row.is_blank() {
                 let length = Length {
                     cells: row.cells().count().max(1),
@@ -237,7 +236,16 @@ impl Survey {
                 return Err(Cause::WrongSize { found, wanted }.at(start));
             }
             None if has_blanks && !found.is_whole(room) => {
-                return Err(Cause::BlanksInPartRoom { found, room }.at(start));
+                let suggested = self.suggested_size();
+                return Err(Cause::BlanksInPartRoom {
+                    found,
+                    room,
+                    suggested,
+                }
+                .at(start));
+            }
+            None if self.may_have_a_blank_column(found) => {
+                return Err(Cause::CommaOrColumn(found).at(start));
             }
             _ => {}
         }
@@ -297,7 +305,16 @@ impl Survey {
             Some(size) => width == size.width,
             None => width.is_multiple_of(self.target.room.width),
         };
-        self.letters == Some(cells) || (self.contents.blanks && !is_expected(cells - 1))
+        let is_stated = self.headings == Some(cells)
+            || self.target.size.is_some_and(|size| size.width == cells);
+        is_stated || (self.contents.blanks && !is_expected(cells - 1))
+    }
+
+    /// Whether the closing commas, read as a column, would make whole rooms of a grid that is not.
+    fn may_have_a_blank_column(&self, found: Size) -> bool {
+        let wider = Size::new(found.width + 1, found.height);
+        let all_open = self.lengths.keys().all(|length| length.open);
+        all_open && self.headings.is_none() && self.target.fits(wider) && !self.target.fits(found)
     }
 
     /// The height at which the grid has the expected size, if the blank rows below can give it.
@@ -340,7 +357,11 @@ impl Survey {
             .filter(|(length, _)| length.open)
             .map(|(_, lines)| lines.count)
             .sum();
-        let closing_commas = !self.contents.blanks && 2 * open_rows > self.rows.count;
+        let closing_commas = if self.contents.blanks {
+            open_rows + 1 >= self.rows.count
+        } else {
+            2 * open_rows > self.rows.count
+        };
         let mut widths = BTreeMap::<usize, Lines>::new();
         for (length, &lines) in &self.lengths {
             let width = if closing_commas {

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use super::canvas::{Block, Canvas};
 use super::layers::{Group, Kind};
 use super::{IS_A_TILESET, Map, Tileset};
-use crate::level::{Cause, Error, Result, Size};
+use crate::level::{Cause, Error, Place, Result, Size};
 
 type Array<'a> = Option<&'a RawValue>;
 
@@ -88,7 +88,8 @@ struct JsonProperty<'a> {
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
 pub(super) fn map(text: &str) -> Result<Map<'_>> {
-    let json: JsonMap = parse(text)?;
+    let json: JsonMap = serde_json::from_str(text)
+        .map_err(|error| damaged(&error).at(Place::Line(error.line())))?;
     let (Some(width), Some(height), Some(_)) = (json.width, json.height, json.layers) else {
         let other = Cause::WrongKindOfFile {
             what: "JSON, but not a Tiled map with a width, height and layers",
@@ -177,7 +178,17 @@ pub(super) fn property(
 }
 
 fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
-    Ok(serde_json::from_str(text).map_err(Cause::damaged)?)
+    serde_json::from_str(text).map_err(|error| damaged(&error).into())
+}
+
+/// Leaves out serde's line and column, which count from the part that was parsed.
+fn damaged(error: &serde_json::Error) -> Cause {
+    let message = error.to_string();
+    Cause::damaged(
+        message
+            .rsplit_once(" at line ")
+            .map_or(&*message, |(why, _)| why),
+    )
 }
 
 /// Hands over an array's items one by one. A missing array has none.
@@ -191,7 +202,7 @@ fn for_each<'a, T: Deserialize<'a>>(
         visit: &mut visit,
         refusal: &mut refusal,
     });
-    walked.map_err(|error| refusal.unwrap_or_else(|| Cause::damaged(error).into()))
+    walked.map_err(|error| refusal.unwrap_or_else(|| damaged(&error).into()))
 }
 
 struct Items<'v, T> {

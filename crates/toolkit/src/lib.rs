@@ -1,6 +1,8 @@
 //! Tools for NES homebrew.
 //!
-//! [`collision`] holds the Rust side of the byte formats that a game's 6502 code reads.
+//! [`collision`], [`pack`] and [`rle`] are the Rust side of the byte formats that a game's 6502 code
+//! reads. `level`, behind the default feature `levels`, converts Tiled maps and spreadsheets to
+//! them; it is all that `csv2col` does, and a `build.rs` can call it.
 //!
 //! ```
 //! use nestegg_toolkit::collision::{self, ROOM_CELLS};

@@ -238,13 +238,9 @@ impl<'a> Edges<'a> {
     }
 
     fn size(&self) -> Size {
-        let (cells, last) = self
-            .top()
-            .fold((1, ""), |(count, _), cell| (count + 1, cell));
-        Size::new(
-            (cells - usize::from(last.is_empty())).max(1),
-            1 + self.side().count(),
-        )
+        let is_open = |row: Row| row.cells().last().is_none_or(str::is_empty);
+        let closing_commas = is_open(self.first) && self.below.clone().all(is_open);
+        Size::new(self.first.cells().count() - usize::from(closing_commas), 1 + self.side().count())
     }
 }
 

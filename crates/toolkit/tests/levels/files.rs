@@ -88,6 +88,25 @@ fn names_are_made_legal() {
 }
 
 #[test]
+fn nesasm_symbols_have_at_most_30_characters() {
+    let level = Level::parse(
+        "n".repeat(40),
+        b"1",
+        &options(|o| o.rooms = Some(Size::new(1, 1))),
+    )
+    .unwrap();
+    let header = Document::header([&level], Format::Nesasm)
+        .unwrap()
+        .to_bytes();
+    let text = String::from_utf8(header).unwrap() + &source(&level, Format::Nesasm);
+    let symbols = text.lines().filter(|line| line.starts_with(['n', 'N']));
+    assert_eq!(
+        symbols.map(|line| line.find([' ', ':']).unwrap()).max(),
+        Some(30)
+    );
+}
+
+#[test]
 fn only_generated_files_are_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("out");

@@ -102,7 +102,7 @@ impl<'a> Document<'a> {
                 name: names::of(level, format)?,
             };
             let symbols = match kind {
-                Kind::Header(_) => unit.constants().map(|(symbol, _)| symbol).collect(),
+                Kind::Header(_) => unit.constants(format).map(|(symbol, _)| symbol).collect(),
                 Kind::Data(Format::Bin) | Kind::Preview => Vec::new(),
                 Kind::Data(_) => vec![unit.name.clone()],
             };

@@ -40,9 +40,14 @@ pub(super) fn of(level: &Level, format: Format) -> Result<String> {
     Ok(suggested)
 }
 
+/// cc65 keeps 64 characters of a symbol, and NESASM fails on more than 30.
+pub(super) fn longest_symbol(format: Format) -> usize {
+    if format == Format::Nesasm { 30 } else { 64 }
+}
+
 fn legal(wanted: &str, format: Format) -> String {
-    // cc65 keeps 64 characters of a name and NESASM about 32. The rest is for suffixes.
-    let longest = if format == Format::Nesasm { 24 } else { 50 };
+    // Seven characters tell any two suffixes apart.
+    let longest = longest_symbol(format) - 7;
     let mut name: String = wanted
         .chars()
         .map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })

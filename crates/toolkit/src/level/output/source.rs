@@ -42,7 +42,7 @@ impl Unit<'_> {
             .map(|_| ["lo", "hi"].map(|half| format!("{}_{half}", self.name)))
     }
 
-    pub(super) fn constants(&self) -> impl Iterator<Item = (String, usize)> {
+    pub(super) fn constants(&self, format: Format) -> impl Iterator<Item = (String, usize)> {
         let (level, size) = (self.level, self.level.size);
         let whole = [
             ("WIDTH", size.width),
@@ -58,7 +58,11 @@ impl Unit<'_> {
             ]
         });
         let constants = whole.into_iter().chain(rooms.into_iter().flatten());
-        constants.map(|(suffix, value)| (format!("{}_{suffix}", self.name.to_uppercase()), value))
+        constants.map(move |(suffix, value)| {
+            let mut symbol = format!("{}_{suffix}", self.name.to_uppercase());
+            symbol.truncate(names::longest_symbol(format));
+            (symbol, value)
+        })
     }
 
     /// An array's bytes in lines, each row starting a new one.
@@ -179,7 +183,7 @@ pub(super) fn write_header(out: &mut dyn Write, units: &[Unit], format: Format) 
     write_mark(out, format)?;
     for unit in units {
         unit.write_heading(out, format)?;
-        for (name, value) in unit.constants() {
+        for (name, value) in unit.constants(format) {
             match format {
                 Format::C => writeln!(out, "#define {name} {value}")?,
                 _ => writeln!(out, "{name} = {value}")?,

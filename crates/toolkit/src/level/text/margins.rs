@@ -240,7 +240,10 @@ impl<'a> Edges<'a> {
     fn size(&self) -> Size {
         let is_open = |row: Row| row.cells().last().is_none_or(str::is_empty);
         let closing_commas = is_open(self.first) && self.below.clone().all(is_open);
-        Size::new(self.first.cells().count() - usize::from(closing_commas), 1 + self.side().count())
+        Size::new(
+            self.first.cells().count() - usize::from(closing_commas),
+            1 + self.side().count(),
+        )
     }
 }
 

@@ -186,9 +186,11 @@ impl<'a> Row<'a> {
 
     /// There is text in the first cell only, and it is not a mistyped row of `width` cells.
     pub(in crate::level) fn is_title(&self, width: usize) -> bool {
-        if self.cells().all(|cell| cell.is_empty() || is_number(cell)) { return false; }
-let mut cells = self.cells();
-let title = match self.separator {
+        if self.cells().all(|cell| cell.is_empty() || is_number(cell)) {
+            return false;
+        }
+        let mut cells = self.cells();
+        let title = match self.separator {
             SPACES => self.text.trim(),
             _ => cells
                 .next()
@@ -197,7 +199,8 @@ let title = match self.separator {
         };
         let words = title
             .split([',', ';', '\t', ' '])
-            .map(|word| word.trim_matches('"')).filter(|word| !word.is_empty());
+            .map(|word| word.trim_matches('"'))
+            .filter(|word| !word.is_empty());
         let numbers = words.clone().filter(|word| is_number(word)).count();
         let words = words.count();
         let is_mostly_numbers = 2 * numbers > words && (numbers > 3 || words == width);

@@ -1,0 +1,211 @@
+//! Band-limited synthesis: each jump of a pin is drawn as a smooth step, so nothing aliases.
+//!
+//! The steps are kept as differences between samples and summed at the end. All of it is integer
+//! arithmetic, so the order in which the jumps arrive makes no difference.
+
+use alloc::{vec, vec::Vec};
+use core::f64::consts::{PI, TAU};
+
+use crate::mixer::tnd_level;
+
+/// The samples over which a step is spread.
+const TAPS: usize = 16;
+/// The places between two samples at which a step can fall.
+const PHASES: usize = 128;
+/// A step's taps add up to 1 shifted left by this.
+const UNIT_BITS: u32 = 14;
+/// Where the filter is half down, as a share of the sample rate.
+const CUTOFF: f64 = 0.4;
+/// The corner of the high-pass filter that removes the pins' offset.
+const HIGH_PASS_HZ: f64 = 20.0;
+
+const fn cos(angle: f64) -> f64 {
+    let x = angle % TAU;
+    let (mut sum, mut term, mut n) = (1.0, 1.0, 1.0);
+    while n < 32.0 {
+        term *= -x * x / (n * (n + 1.0));
+        sum += term;
+        n += 2.0;
+    }
+    sum
+}
+
+/// For each phase, the differences of the integral of a Blackman-windowed sinc.
+static STEPS: [[i16; TAPS]; PHASES] = {
+    const WIDTH: usize = (TAPS - 1) * PHASES;
+    let mut rise = [0.0; WIDTH + 1];
+    let mut at = 0;
+    while at < WIDTH {
+        let share = (at as f64 + 0.5) / WIDTH as f64;
+        let angle = TAU * CUTOFF * (share - 0.5) * (TAPS - 1) as f64;
+        let window = 0.42 - 0.5 * cos(TAU * share) + 0.08 * cos(2.0 * TAU * share);
+        rise[at + 1] = rise[at] + window * cos(angle - PI / 2.0) / angle;
+        at += 1;
+    }
+    let mut steps = [[0; TAPS]; PHASES];
+    let mut phase = 0;
+    while phase < PHASES {
+        let (mut tap, mut so_far) = (0, 0);
+        while tap < TAPS {
+            let at = (tap + 1) * PHASES - phase;
+            let height = rise[if at < WIDTH { at } else { WIDTH }] / rise[WIDTH];
+            let height = (height * (1 << UNIT_BITS) as f64) as i16;
+            (steps[phase][tap], so_far) = (height - so_far, height);
+            tap += 1;
+        }
+        phase += 1;
+    }
+    steps
+};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Pin {
+    Pulses,
+    /// Triangle, noise and DMC.
+    Tnd,
+}
+
+/// What a [`Synth`] has heard and not yet given out. Restoring it makes a saved state resume
+/// without a click.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct SoundInFlight {
+    differences: Vec<i32>,
+    /// How far the present is past the last whole sample, in 2^32nds.
+    fraction: u32,
+    levels: [i16; 2],
+    sum: i32,
+}
+
+/// Turns what an [`Apu`](crate::Apu) plays into 16-bit mono samples.
+#[derive(Debug)]
+pub struct Synth {
+    clock_rate: f64,
+    /// Samples a cycle, and the present's place in `differences`, both in 2^32nds.
+    ratio: u64,
+    now: u64,
+    leak: i32,
+    /// Zero from `TAPS` past the present.
+    differences: Vec<i32>,
+    levels: [i16; 2],
+    sum: i32,
+}
+
+impl Synth {
+    /// A synth for a CPU of `clock_rate` Hz. `sample_rate` is as for
+    /// [`set_sample_rate`](Self::set_sample_rate).
+    pub fn new(clock_rate: f64, sample_rate: f64) -> Self {
+        // The triangle rests at its top from power-on, which should not click.
+        let levels = [0, tnd_level(30, 0, 0)];
+        let mut synth = Self {
+            clock_rate,
+            ratio: 0,
+            now: 0,
+            leak: 0,
+            differences: vec![0; TAPS],
+            levels,
+            sum: 0,
+        };
+        synth.set_sample_rate(sample_rate);
+        synth
+    }
+
+    /// Sets the rate, in Hz, of all sound from now on. It is held within 1,000 to 768,000, and may
+    /// be nudged at any time without a click.
+    pub fn set_sample_rate(&mut self, sample_rate: f64) {
+        let sample_rate = sample_rate.clamp(1_000.0, 768_000.0);
+        self.ratio = ((sample_rate / self.clock_rate).min(1.0) * f64::from(u32::MAX)) as u64;
+        self.leak = (TAU * HIGH_PASS_HZ / sample_rate * f64::from(1 << UNIT_BITS)) as i32;
+    }
+
+    /// How many samples `cycles` come to, at most.
+    pub fn samples_in(&self, cycles: u32) -> usize {
+        ((u64::from(cycles) * self.ratio) >> 32) as usize + 1
+    }
+
+    /// Makes sure that `cycles` more can be played without allocating.
+    #[inline]
+    pub fn make_room(&mut self, cycles: u32) {
+        let needed = self.ready() + self.samples_in(cycles) + TAPS;
+        if self.differences.len() < needed {
+            self.differences.resize(needed, 0);
+        }
+    }
+
+    #[inline]
+    fn ready(&self) -> usize {
+        (self.now >> 32) as usize
+    }
+
+    /// A pin goes to `level`, `time` cycles from the present.
+    #[inline]
+    pub(crate) fn set_level(&mut self, pin: Pin, time: u32, level: i16) {
+        let jump = level.wrapping_sub(core::mem::replace(&mut self.levels[pin as usize], level));
+        if jump != 0 {
+            let place = self.now + u64::from(time) * self.ratio;
+            let step = &STEPS[(place as u32 >> (32 - PHASES.ilog2())) as usize];
+            let differences = &mut self.differences[(place >> 32) as usize..][..TAPS];
+            for (difference, &tap) in differences.iter_mut().zip(step) {
+                *difference = difference.wrapping_add(i32::from(jump) * i32::from(tap));
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn advance(&mut self, cycles: u32) {
+        self.now += u64::from(cycles) * self.ratio;
+    }
+
+    /// Appends the samples that are complete to `out`.
+    pub fn take_samples(&mut self, out: &mut Vec<i16>) {
+        let (ready, leak, mut sum) = (self.ready(), self.leak, self.sum);
+        out.extend(self.differences[..ready].iter().map(|&difference| {
+            sum = sum
+                .wrapping_add(difference)
+                .wrapping_sub((sum >> UNIT_BITS) * leak);
+            (sum >> UNIT_BITS).clamp(i16::MIN.into(), i16::MAX.into()) as i16
+        }));
+        self.sum = sum;
+        self.differences.copy_within(ready..ready + TAPS, 0);
+        self.differences[TAPS..ready + TAPS].fill(0);
+        self.now &= u64::from(u32::MAX);
+    }
+
+    /// A copy of what has been heard and not yet given out.
+    pub fn in_flight(&self) -> SoundInFlight {
+        SoundInFlight {
+            differences: self.differences[..self.ready() + TAPS].to_vec(),
+            fraction: self.now as u32,
+            levels: self.levels,
+            sum: self.sum,
+        }
+    }
+
+    /// Goes back to what [`in_flight`](Self::in_flight) gave. The sample rate stays.
+    pub fn restore(&mut self, sound: &SoundInFlight) {
+        let ready = sound.differences.len().saturating_sub(TAPS);
+        let room = self.differences.len().max(ready + TAPS);
+        self.differences.clone_from(&sound.differences);
+        self.differences.resize(room, 0);
+        self.now = (ready as u64) << 32 | u64::from(sound.fraction);
+        (self.levels, self.sum) = (sound.levels, sound.sum);
+    }
+}
+
+impl Clone for Synth {
+    fn clone(&self) -> Self {
+        Self {
+            differences: self.differences.clone(),
+            ..*self
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let mut differences = core::mem::take(&mut self.differences);
+        differences.clone_from(&source.differences);
+        *self = Self {
+            differences,
+            ..*source
+        };
+    }
+}

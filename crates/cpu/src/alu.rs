@@ -1,0 +1,187 @@
+//! What each operation does to the registers. Nothing here touches the bus.
+
+use crate::{Registers, Status};
+
+/// Bits that `ANE` finds set in A, whatever it holds. They vary from chip to chip.
+const ANE_STUCK_BITS: u8 = 0xEE;
+
+/// Steps that several operations share.
+impl Registers {
+    /// Sets N and Z from `value`, and passes it on.
+    #[inline]
+    fn with_nz(&mut self, value: u8) -> u8 {
+        let zero = u8::from(value == 0) * Status::ZERO.bits();
+        let kept = self.p.difference(Status::ZERO | Status::NEGATIVE);
+        self.p = kept | Status::from_bits_retain(value & 0x80 | zero);
+        value
+    }
+
+    /// `Status::set` without its branch, which would be mispredicted.
+    #[inline]
+    fn set_flag(&mut self, flag: Status, on: bool) {
+        self.p = self.p.difference(flag) | Status::from_bits_retain(u8::from(on) * flag.bits());
+    }
+
+    #[inline]
+    fn carry(self) -> u8 {
+        (self.p & Status::CARRY).bits()
+    }
+
+    #[inline]
+    fn compare(&mut self, register: u8, value: u8) -> u8 {
+        self.set_flag(Status::CARRY, register >= value);
+        self.with_nz(register.wrapping_sub(value))
+    }
+}
+
+/// Operations that read an operand.
+impl Registers {
+    #[inline]
+    pub(crate) fn lda(&mut self, value: u8) {
+        self.a = self.with_nz(value);
+    }
+
+    #[inline]
+    pub(crate) fn ldx(&mut self, value: u8) {
+        self.x = self.with_nz(value);
+    }
+
+    #[inline]
+    pub(crate) fn ldy(&mut self, value: u8) {
+        self.y = self.with_nz(value);
+    }
+
+    #[inline]
+    pub(crate) fn ora(&mut self, value: u8) {
+        self.lda(self.a | value);
+    }
+
+    #[inline]
+    pub(crate) fn and(&mut self, value: u8) {
+        self.lda(self.a & value);
+    }
+
+    #[inline]
+    pub(crate) fn eor(&mut self, value: u8) {
+        self.lda(self.a ^ value);
+    }
+
+    #[inline]
+    pub(crate) fn adc(&mut self, value: u8) {
+        let sum = u16::from(self.a) + u16::from(value) + u16::from(self.carry());
+        let result = sum as u8;
+        self.set_flag(Status::CARRY, sum > 0xFF);
+        self.set_flag(
+            Status::OVERFLOW,
+            (self.a ^ result) & (value ^ result) & 0x80 != 0,
+        );
+        self.lda(result);
+    }
+
+    #[inline]
+    pub(crate) fn sbc(&mut self, value: u8) {
+        self.adc(!value);
+    }
+
+    #[inline]
+    pub(crate) fn cmp(&mut self, value: u8) {
+        self.compare(self.a, value);
+    }
+
+    #[inline]
+    pub(crate) fn cpx(&mut self, value: u8) {
+        self.compare(self.x, value);
+    }
+
+    #[inline]
+    pub(crate) fn cpy(&mut self, value: u8) {
+        self.compare(self.y, value);
+    }
+
+    #[inline]
+    pub(crate) fn bit(&mut self, value: u8) {
+        self.set_flag(Status::ZERO, self.a & value == 0);
+        self.set_flag(Status::OVERFLOW, value & 0x40 != 0);
+        self.set_flag(Status::NEGATIVE, value & 0x80 != 0);
+    }
+
+    /// Also `LXA`, whose stuck bits are all ones on the NES (`instr_test-v5/03-immediate`).
+    #[inline]
+    pub(crate) fn lax(&mut self, value: u8) {
+        self.lda(value);
+        self.x = value;
+    }
+
+    #[inline]
+    pub(crate) fn las(&mut self, value: u8) {
+        self.s &= value;
+        self.lax(self.s);
+    }
+
+    #[inline]
+    pub(crate) fn anc(&mut self, value: u8) {
+        self.and(value);
+        self.set_flag(Status::CARRY, self.a & 0x80 != 0);
+    }
+
+    #[inline]
+    pub(crate) fn alr(&mut self, value: u8) {
+        self.a = self.lsr(self.a & value);
+    }
+
+    #[inline]
+    pub(crate) fn arr(&mut self, value: u8) {
+        self.a = self.ror(self.a & value);
+        self.set_flag(Status::CARRY, self.a & 0x40 != 0);
+        self.set_flag(Status::OVERFLOW, (self.a ^ self.a << 1) & 0x40 != 0);
+    }
+
+    #[inline]
+    pub(crate) fn ane(&mut self, value: u8) {
+        self.lda((self.a | ANE_STUCK_BITS) & self.x & value);
+    }
+
+    #[inline]
+    pub(crate) fn axs(&mut self, value: u8) {
+        self.x = self.compare(self.a & self.x, value);
+    }
+}
+
+/// Operations that change an operand in place.
+impl Registers {
+    #[inline]
+    pub(crate) fn asl(&mut self, value: u8) -> u8 {
+        self.set_flag(Status::CARRY, value & 0x80 != 0);
+        self.with_nz(value << 1)
+    }
+
+    #[inline]
+    pub(crate) fn lsr(&mut self, value: u8) -> u8 {
+        self.set_flag(Status::CARRY, value & 1 != 0);
+        self.with_nz(value >> 1)
+    }
+
+    #[inline]
+    pub(crate) fn rol(&mut self, value: u8) -> u8 {
+        let result = value << 1 | self.carry();
+        self.set_flag(Status::CARRY, value & 0x80 != 0);
+        self.with_nz(result)
+    }
+
+    #[inline]
+    pub(crate) fn ror(&mut self, value: u8) -> u8 {
+        let result = value >> 1 | self.carry() << 7;
+        self.set_flag(Status::CARRY, value & 1 != 0);
+        self.with_nz(result)
+    }
+
+    #[inline]
+    pub(crate) fn inc(&mut self, value: u8) -> u8 {
+        self.with_nz(value.wrapping_add(1))
+    }
+
+    #[inline]
+    pub(crate) fn dec(&mut self, value: u8) -> u8 {
+        self.with_nz(value.wrapping_sub(1))
+    }
+}

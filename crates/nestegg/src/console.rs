@@ -1,0 +1,244 @@
+//! The whole console, as its users see it.
+
+use alloc::vec::Vec;
+
+use crate::cpu::{Cpu, Event};
+use crate::machine::Machine;
+use crate::{
+    Access, Buttons, Cartridge, Config, Counters, Frame, Port, Ppu, Region, Registers, RomError,
+    Shortcuts, Step,
+};
+
+/// An NES with a cartridge in it.
+///
+/// A clone shares the ROM, and `clone_from` restores one without allocating.
+#[derive(Debug)]
+pub struct Console {
+    pub(crate) cpu: Cpu,
+    pub(crate) machine: Machine,
+    pub(crate) samples: Vec<i16>,
+}
+
+/// Playing.
+impl Console {
+    /// Powers on with an iNES or NES 2.0 file, and the default [`Config`].
+    ///
+    /// # Errors
+    ///
+    /// If the file is not a ROM, or needs a board that is not built in.
+    pub fn new(rom: &[u8]) -> Result<Self, RomError> {
+        Ok(Self::with_config(Cartridge::new(rom)?, &Config::default()))
+    }
+
+    /// Powers on.
+    pub fn with_config(cartridge: Cartridge, config: &Config) -> Self {
+        let mut console = Self {
+            cpu: Cpu::new(),
+            machine: Machine::new(cartridge, config),
+            samples: Vec::new(),
+        };
+        console.set_sample_rate(config.sample_rate.into());
+        console
+    }
+
+    /// The kind of console.
+    pub fn region(&self) -> Region {
+        self.machine.region
+    }
+
+    /// Holds exactly these buttons from now on.
+    pub fn set_buttons(&mut self, port: Port, buttons: Buttons) {
+        self.machine.ports.pads.set_buttons(port, buttons);
+    }
+
+    /// Runs to the end of the instruction during which vblank starts.
+    pub fn run_frame(&mut self) {
+        if self.machine.shortcuts.contains(Shortcuts::DEADLINES) {
+            self.machine.sprint(&mut self.cpu);
+        } else {
+            while !self.machine.frame_ended {
+                self.step_cpu();
+            }
+        }
+        self.settle();
+    }
+
+    /// Presses the reset button, which the CPU, APU and PPU all feel, as on a front-loading NES.
+    pub fn reset(&mut self) {
+        self.cpu.reset();
+        self.machine.reset();
+    }
+
+    /// The picture. It is whole when a frame has just ended.
+    pub fn frame(&self) -> &Frame {
+        &self.machine.frame
+    }
+
+    /// The sound of the last frame that ended, in mono.
+    pub fn samples(&self) -> &[i16] {
+        &self.samples
+    }
+
+    /// Sets the samples a second, within 1,000 to 768,000. It may be nudged between frames to keep
+    /// a sound queue level.
+    pub fn set_sample_rate(&mut self, hz: f64) {
+        // A reset can stretch a frame to two.
+        let longest_frame = self.region().cycles_per_frame() as u32 * 21 / 10;
+        let synth = &mut self.machine.synth;
+        synth.set_sample_rate(hz);
+        synth.make_room(longest_frame);
+        self.samples.reserve(
+            synth
+                .samples_in(longest_frame)
+                .saturating_sub(self.samples.len()),
+        );
+    }
+
+    /// With video off, [`frame`](Self::frame) stays as it is. The game cannot tell.
+    pub fn set_video_enabled(&mut self, on: bool) {
+        self.machine.video_enabled = on;
+    }
+
+    /// With audio off, [`samples`](Self::samples) is empty. The game cannot tell.
+    pub fn set_audio_enabled(&mut self, on: bool) {
+        self.machine.audio_enabled = on;
+    }
+
+    /// Chooses the shortcuts from now on.
+    pub fn set_shortcuts(&mut self, shortcuts: Shortcuts) {
+        self.machine.shortcuts = shortcuts;
+        self.machine.reschedule();
+    }
+
+    /// The cartridge.
+    pub fn cartridge(&self) -> &Cartridge {
+        &self.machine.cartridge
+    }
+
+    /// The cartridge, to load a saved game into.
+    pub fn cartridge_mut(&mut self) -> &mut Cartridge {
+        self.machine.schedule.make_all_due();
+        &mut self.machine.cartridge
+    }
+
+    /// Brings every part up to the present, so that it can be looked at, and ends the frame if
+    /// vblank has started.
+    fn settle(&mut self) -> bool {
+        self.machine.catch_up();
+        let frame_ended = core::mem::take(&mut self.machine.frame_ended);
+        if frame_ended {
+            self.samples.clear();
+            self.machine.synth.take_samples(&mut self.samples);
+        }
+        frame_ended
+    }
+
+    #[inline(never)]
+    fn step_cpu(&mut self) -> Event {
+        self.cpu.step(&mut self.machine)
+    }
+}
+
+/// Debugging, testing and cheating.
+impl Console {
+    /// Runs one instruction, or one interrupt or reset sequence.
+    pub fn step(&mut self) -> Step {
+        let start = self.cycles();
+        let event = self.step_cpu();
+        Step {
+            event,
+            cycles: (self.cycles() - start) as u32,
+            frame_ended: self.settle(),
+        }
+    }
+
+    /// [`step`](Self::step), and then reports each of its bus cycles.
+    pub fn step_observed(&mut self, on_access: &mut dyn FnMut(Access)) -> Step {
+        self.machine.is_observed = true;
+        let step = self.step();
+        self.machine.is_observed = false;
+        self.machine.observed.drain(..).for_each(on_access);
+        step
+    }
+
+    /// What the CPU would read at `address`, with no side effects.
+    pub fn peek(&self, address: u16) -> u8 {
+        self.machine.peek(address)
+    }
+
+    /// Changes the console's or the cartridge's RAM. Other addresses are left alone.
+    pub fn poke(&mut self, address: u16, value: u8) {
+        self.machine.poke(address, value);
+    }
+
+    /// What the PPU sees at `$0000-$3FFF`, with no side effects.
+    pub fn peek_video(&self, address: u16) -> u8 {
+        match address % 0x4000 {
+            0x3F00.. => self.ppu().palette_ram()[usize::from(address % 32)],
+            address => self.cartridge().ppu_read(address),
+        }
+    }
+
+    /// The console's RAM.
+    pub fn ram(&self) -> &[u8; 2048] {
+        &self.machine.ram
+    }
+
+    /// The console's RAM, to change.
+    pub fn ram_mut(&mut self) -> &mut [u8; 2048] {
+        &mut self.machine.ram
+    }
+
+    /// The PPU.
+    pub fn ppu(&self) -> &Ppu {
+        &self.machine.ppu
+    }
+
+    /// The CPU's registers.
+    pub fn registers(&self) -> Registers {
+        self.cpu.registers()
+    }
+
+    /// Sets the CPU's registers, so that it next runs the instruction at `registers.pc`.
+    pub fn set_registers(&mut self, registers: Registers) {
+        self.cpu.set_registers(registers);
+    }
+
+    /// Whether a `JAM` opcode has stopped the CPU. Frames still end.
+    pub fn is_jammed(&self) -> bool {
+        self.cpu.is_jammed()
+    }
+
+    /// CPU cycles since power-on.
+    pub fn cycles(&self) -> u64 {
+        self.machine.cycle
+    }
+
+    /// Frames that have ended since power-on.
+    pub fn frame_count(&self) -> u64 {
+        self.ppu().frame_count()
+    }
+
+    /// How much of the work the shortcuts have left to do.
+    pub fn counters(&self) -> Counters {
+        self.machine.counters
+    }
+}
+
+impl Clone for Console {
+    fn clone(&self) -> Self {
+        let mut samples = Vec::with_capacity(self.samples.capacity());
+        samples.extend(&self.samples);
+        Self {
+            cpu: self.cpu.clone(),
+            machine: self.machine.clone(),
+            samples,
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.cpu.clone_from(&source.cpu);
+        self.machine.clone_from(&source.machine);
+        self.samples.clone_from(&source.samples);
+    }
+}

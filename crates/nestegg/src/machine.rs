@@ -1,0 +1,248 @@
+//! Everything that the CPU core is plugged into, run one whole cycle at a time.
+//!
+//! This is the exact model. A cycle wakes the devices that are due, makes its access, and then
+//! samples the interrupt lines. In reference mode every device is due on every cycle.
+
+mod dma;
+mod memory_map;
+mod ports;
+mod schedule;
+mod video;
+
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::dma::OamTransfer;
+pub(crate) use self::memory_map::{DataBus, RAM_END};
+pub(crate) use self::ports::Ports;
+use self::schedule::Schedule;
+use crate::apu::{Apu, Synth};
+use crate::cpu::{Bus, Interrupts};
+use crate::{Access, AccessKind, Cartridge, Config, Counters, Frame, Ppu, Region, Shortcuts};
+
+/// The CPU's interrupt inputs, which it hears of a cycle late.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Lines {
+    nmi_level: bool,
+    /// As the last cycle ended.
+    sampled: Interrupts,
+    /// As the one before it ended.
+    polled: Interrupts,
+}
+
+#[derive(Debug)]
+pub(crate) struct Machine {
+    // The hardware.
+    pub(crate) region: Region,
+    /// The only clock: CPU cycles begun since power-on.
+    pub(crate) cycle: u64,
+    pub(crate) ram: [u8; 2048],
+    pub(crate) data_bus: DataBus,
+    pub(crate) lines: Lines,
+    /// The page written to `$4014`, until its transfer starts.
+    pub(crate) oam_dma_page: Option<u8>,
+    pub(crate) ports: Ports,
+    pub(crate) ppu: Ppu,
+    pub(crate) apu: Apu,
+    pub(crate) cartridge: Cartridge,
+
+    // What it puts out.
+    pub(crate) frame: Frame,
+    pub(crate) synth: Synth,
+    pub(crate) video_enabled: bool,
+    pub(crate) audio_enabled: bool,
+    pub(crate) frame_ended: bool,
+    pub(crate) is_observed: bool,
+    pub(crate) observed: Vec<Access>,
+
+    // How it is run.
+    pub(crate) read_was_held: bool,
+    pub(crate) shortcuts: Shortcuts,
+    pub(crate) schedule: Schedule,
+    pub(crate) counters: Counters,
+}
+
+impl Machine {
+    pub(crate) fn new(mut cartridge: Cartridge, config: &Config) -> Self {
+        let header = *cartridge.header();
+        let region = config
+            .region
+            .or(Region::from_header(&header))
+            .unwrap_or_default();
+        if !header.battery && !header.trainer {
+            for (cell, address) in cartridge.work_ram_mut().iter_mut().zip(0x6000..) {
+                *cell = config.ram_fill.byte(address);
+            }
+        }
+        Self {
+            region,
+            cycle: 0,
+            ram: core::array::from_fn(|address| config.ram_fill.byte(address as u64)),
+            data_bus: DataBus::default(),
+            lines: Lines::default(),
+            oam_dma_page: None,
+            ports: Ports::default(),
+            ppu: Ppu::new(region.ppu_model()),
+            apu: Apu::new(region.apu_model()),
+            cartridge,
+            frame: Frame::new(),
+            synth: Synth::new(region.cpu_hz(), config.sample_rate.into()),
+            video_enabled: true,
+            audio_enabled: true,
+            frame_ended: false,
+            is_observed: false,
+            observed: Vec::new(),
+            read_was_held: false,
+            shortcuts: config.shortcuts,
+            schedule: Schedule::default(),
+            counters: Counters::default(),
+        }
+    }
+
+    pub(crate) fn reset(&mut self) {
+        self.ppu.reset();
+        self.apu.reset();
+        self.cartridge.reset();
+        self.lines = Lines::default();
+        self.oam_dma_page = None;
+        self.reschedule();
+    }
+
+    #[inline]
+    pub(crate) fn begin_cycle(&mut self) {
+        self.cycle += 1;
+        self.counters.whole_cycles += 1;
+        self.lines.polled = self.lines.sampled;
+        if self.cycle >= self.schedule.first_due() {
+            self.wake_due_devices();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn end_cycle(&mut self, kind: AccessKind, address: u16, value: u8) {
+        self.ports.end_cycle(self.cycle);
+        let (lines, nmi) = (&mut self.lines, self.ppu.nmi());
+        if nmi && !lines.nmi_level {
+            lines.sampled.insert(Interrupts::NMI);
+        }
+        lines.nmi_level = nmi;
+        lines
+            .sampled
+            .set(Interrupts::IRQ, self.apu.irq() || self.cartridge.irq());
+        if self.is_observed {
+            self.observe(kind, address, value);
+        }
+    }
+
+    #[cold]
+    fn observe(&mut self, kind: AccessKind, address: u16, value: u8) {
+        self.catch_up_ppu();
+        let (cycle, scanline, dot) = (self.cycle, self.ppu.scanline(), self.ppu.dot());
+        self.observed.push(Access {
+            kind,
+            address,
+            value,
+            cycle,
+            scanline,
+            dot,
+        });
+    }
+
+    /// Whether the next cycle has work of its own, whatever it accesses.
+    #[inline]
+    pub(crate) fn is_busy(&self) -> bool {
+        self.lines.polled != self.lines.sampled
+            || self.ports.is_strobe_pending()
+            || self.wants_dma()
+    }
+}
+
+impl Bus for Machine {
+    #[inline(never)]
+    fn read(&mut self, address: u16) -> u8 {
+        self.begin_cycle();
+        self.read_was_held = self.wants_dma();
+        if self.read_was_held {
+            self.run_dma(address);
+        }
+        let value = self.cpu_read(address);
+        self.end_cycle(AccessKind::Read, address, value);
+        value
+    }
+
+    #[inline(never)]
+    fn write(&mut self, address: u16, value: u8) {
+        self.begin_cycle();
+        self.bus_write(address, value);
+        self.end_cycle(AccessKind::Write, address, value);
+    }
+
+    #[inline]
+    fn interrupts(&self) -> Interrupts {
+        self.lines.polled
+    }
+
+    #[inline]
+    fn acknowledge_nmi(&mut self) {
+        self.lines.sampled.remove(Interrupts::NMI);
+        self.lines.polled.remove(Interrupts::NMI);
+    }
+
+    #[inline]
+    fn last_read_was_held(&self) -> bool {
+        self.read_was_held
+    }
+}
+
+impl Clone for Machine {
+    fn clone(&self) -> Self {
+        Self {
+            ports: self.ports.clone(),
+            ppu: self.ppu.clone(),
+            apu: self.apu.clone(),
+            cartridge: self.cartridge.clone(),
+            frame: self.frame.clone(),
+            synth: self.synth.clone(),
+            observed: Vec::new(),
+            ..*self
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        // Naming every field makes the compiler point here when one is added.
+        let Self {
+            region,
+            cycle,
+            ram,
+            data_bus,
+            lines,
+            oam_dma_page,
+            ports,
+            ppu,
+            apu,
+            cartridge,
+            frame,
+            synth,
+            video_enabled,
+            audio_enabled,
+            frame_ended: _,
+            is_observed: _,
+            observed: _,
+            read_was_held: _,
+            shortcuts,
+            schedule,
+            counters,
+        } = source;
+        (self.region, self.cycle, self.ram) = (*region, *cycle, *ram);
+        (self.data_bus, self.lines, self.oam_dma_page) = (*data_bus, *lines, *oam_dma_page);
+        self.ports.clone_from(ports);
+        self.ppu.clone_from(ppu);
+        self.apu.clone_from(apu);
+        self.cartridge.clone_from(cartridge);
+        self.frame.clone_from(frame);
+        self.synth.clone_from(synth);
+        (self.video_enabled, self.audio_enabled) = (*video_enabled, *audio_enabled);
+        (self.shortcuts, self.schedule, self.counters) = (*shortcuts, *schedule, *counters);
+    }
+}

@@ -1,0 +1,167 @@
+//! Address decoding, and the data bus.
+
+use core::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::Machine;
+use crate::Port;
+
+/// The console's 2 KiB of RAM repeat up to here.
+pub(crate) const RAM_END: u16 = 0x2000;
+/// While the CPU's address is here, the registers inside the 2A03 are enabled.
+pub(super) const INNER_REGISTERS: RangeInclusive<u16> = 0x4000..=0x401F;
+
+/// The values left on the data lines, which a read returns when nothing answers it.
+/// AccuracyCoin's "Internal Data Bus" tells the two apart.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct DataBus {
+    /// Inside the 2A03. A DMC fetch does not reach it.
+    inner: u8,
+    /// On the board. A read of `$4015` does not reach it.
+    outer: u8,
+}
+
+impl DataBus {
+    #[inline]
+    pub(crate) fn both(value: u8) -> Self {
+        Self {
+            inner: value,
+            outer: value,
+        }
+    }
+}
+
+impl Machine {
+    #[inline]
+    pub(super) fn cpu_read(&mut self, address: u16) -> u8 {
+        self.data_bus.inner = self.bus_read(address, INNER_REGISTERS.contains(&address));
+        self.data_bus.inner
+    }
+
+    /// As `bus_read`, but the byte reaches the inner bus, where `$4015` finds its bit 5.
+    pub(super) fn oam_dma_read(&mut self, address: u16, inner_registers: bool) -> u8 {
+        self.data_bus.inner = self.read_outside(address);
+        if inner_registers {
+            self.data_bus.inner = self.read_inside(address);
+        }
+        self.data_bus.inner
+    }
+
+    /// The 2A03's registers are enabled by the CPU's address but chosen by the low bits of whichever
+    /// address is on the bus, so DMA can set them off (AccuracyCoin "APU Register Activation").
+    #[inline]
+    pub(super) fn bus_read(&mut self, address: u16, inner_registers: bool) -> u8 {
+        let value = self.read_outside(address);
+        if inner_registers {
+            self.read_inside(address)
+        } else {
+            value
+        }
+    }
+
+    #[inline]
+    fn read_outside(&mut self, address: u16) -> u8 {
+        self.data_bus.outer = match address {
+            ..RAM_END => self.ram[usize::from(address) % 2048],
+            RAM_END..0x4000 => self.read_ppu(address),
+            0x4000..0x4020 => self.data_bus.outer,
+            _ => self
+                .cartridge
+                .cpu_read(address)
+                .unwrap_or(self.data_bus.outer),
+        };
+        self.data_bus.outer
+    }
+
+    fn read_inside(&mut self, address: u16) -> u8 {
+        let port = match address % 32 {
+            0x15 => {
+                self.catch_up_apu();
+                let status = self.apu.read_status(self.data_bus.inner);
+                self.reschedule_apu();
+                return status;
+            }
+            0x16 => Port::One,
+            0x17 => Port::Two,
+            _ => return self.data_bus.outer,
+        };
+        self.data_bus.outer = self.ports.read(port, self.cycle, self.data_bus.outer);
+        self.data_bus.outer
+    }
+
+    fn read_ppu(&mut self, address: u16) -> u8 {
+        let is_status = address % 8 == 2;
+        if !is_status || self.cycle >= self.schedule.status {
+            self.catch_up_ppu();
+            if is_status {
+                self.forecast_status();
+            }
+        }
+        let value = self.ppu.read_register(address);
+        if address % 8 == 7 {
+            self.ppu_was_changed();
+        }
+        value
+    }
+
+    pub(crate) fn ppu_was_changed(&mut self) {
+        self.schedule.status = 0;
+        self.reschedule_ppu();
+    }
+
+    #[inline]
+    pub(super) fn bus_write(&mut self, address: u16, value: u8) {
+        self.data_bus = DataBus::both(value);
+        match address {
+            ..RAM_END => self.ram[usize::from(address) % 2048] = value,
+            RAM_END..0x4000 => {
+                self.catch_up_ppu();
+                self.ppu.write_register(address, value);
+                self.ppu_was_changed();
+            }
+            0x4014 => self.oam_dma_page = Some(value),
+            0x4016 => self.ports.write(value),
+            0x4000..0x4020 => {
+                self.catch_up_apu();
+                self.apu.write_register(address, value);
+                self.reschedule_apu();
+            }
+            _ => self.write_cartridge(address, value),
+        }
+    }
+
+    fn write_cartridge(&mut self, address: u16, value: u8) {
+        let needs_ppu = self.cartridge.write_needs_ppu(address, value);
+        if needs_ppu {
+            self.catch_up_ppu();
+        }
+        let forecast = self.cartridge.next_irq();
+        self.cartridge.cpu_write(address, value, self.cycle);
+        if self.cartridge.next_irq() != forecast {
+            self.reschedule_ppu();
+            self.reschedule_board();
+        }
+    }
+
+    pub(crate) fn peek(&self, address: u16) -> u8 {
+        let DataBus { inner, outer } = self.data_bus;
+        match address {
+            ..RAM_END => self.ram[usize::from(address) % 2048],
+            RAM_END..0x4000 => self.ppu.peek_register(address),
+            0x4015 => self.apu.peek_status(inner),
+            0x4016 => self.ports.pads.peek(Port::One, outer),
+            0x4017 => self.ports.pads.peek(Port::Two, outer),
+            0x4000..0x4020 => outer,
+            _ => self.cartridge.cpu_read(address).unwrap_or(outer),
+        }
+    }
+
+    pub(crate) fn poke(&mut self, address: u16, value: u8) {
+        match address {
+            ..RAM_END => self.ram[usize::from(address) % 2048] = value,
+            RAM_END..0x4020 => {}
+            _ => self.cartridge.poke(address, value),
+        }
+    }
+}

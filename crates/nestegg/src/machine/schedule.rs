@@ -1,0 +1,129 @@
+//! When each device must next be woken, and how it catches up.
+//!
+//! The CPU sees the PPU, the APU and the board only through registers and interrupt lines, so they
+//! may lag until one of those is touched or could change. A deadline is a lower bound: waking early
+//! is harmless, and catching up leaves every deadline good.
+
+use super::Machine;
+use super::video::Video;
+use crate::Shortcuts;
+use crate::cartridge::IrqForecast;
+
+/// The cycle on which each device is due. Derived from the hardware's state, and never saved.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Schedule {
+    ppu: u64,
+    apu: u64,
+    board: u64,
+    /// The first cycle on which a read of `$2002` needs the PPU to catch up.
+    pub(crate) status: u64,
+}
+
+impl Schedule {
+    #[inline]
+    pub(crate) fn first_due(&self) -> u64 {
+        self.ppu.min(self.apu).min(self.board)
+    }
+
+    pub(crate) fn make_all_due(&mut self) {
+        *self = Self::default();
+    }
+}
+
+/// Catching up.
+impl Machine {
+    pub(crate) fn catch_up(&mut self) {
+        self.catch_up_ppu();
+        self.catch_up_apu();
+        self.cartridge.run_to(self.cycle);
+    }
+
+    #[inline(never)]
+    pub(crate) fn catch_up_ppu(&mut self) {
+        let (dots, frames) = (self.region.dots_by(self.cycle), self.ppu.frame_count());
+        let mut video = Video::new(&mut self.cartridge, self.region);
+        let frame = self.video_enabled.then_some(&mut self.frame);
+        self.counters.ppu_catch_ups += 1;
+        self.counters.stepped_dots += if self.shortcuts.contains(Shortcuts::SEGMENTS) {
+            self.ppu.run_to(dots, &mut video, frame)
+        } else {
+            self.ppu.step_to(dots, &mut video, frame)
+        };
+        self.frame_ended |= self.ppu.frame_count() != frames;
+    }
+
+    #[inline]
+    pub(crate) fn catch_up_apu(&mut self) {
+        self.apu
+            .run_to(self.cycle, self.audio_enabled.then_some(&mut self.synth));
+    }
+
+    #[inline(never)]
+    pub(super) fn wake_due_devices(&mut self) {
+        if self.cycle >= self.schedule.apu {
+            self.catch_up_apu();
+            self.reschedule_apu();
+        }
+        if self.cycle >= self.schedule.ppu {
+            self.catch_up_ppu();
+            self.reschedule_ppu();
+        }
+        if self.cycle >= self.schedule.board {
+            self.cartridge.run_to(self.cycle);
+            self.reschedule_board();
+        }
+    }
+}
+
+/// Setting deadlines. Without [`Shortcuts::DEADLINES`] they stay in the past.
+impl Machine {
+    pub(crate) fn reschedule(&mut self) {
+        self.schedule.make_all_due();
+        self.reschedule_apu();
+        self.reschedule_ppu();
+        self.reschedule_board();
+    }
+
+    #[inline]
+    fn runs_late(&self) -> bool {
+        self.shortcuts.contains(Shortcuts::DEADLINES)
+    }
+
+    #[inline]
+    pub(super) fn reschedule_apu(&mut self) {
+        if self.runs_late() {
+            self.schedule.apu = self.apu.next_event();
+        }
+    }
+
+    /// A board that counts scanlines is woken with the PPU.
+    #[inline]
+    pub(super) fn reschedule_ppu(&mut self) {
+        if self.runs_late() {
+            let mut dots = self.ppu.next_event();
+            if let IrqForecast::AfterA12Rises(rises) = self.cartridge.next_irq() {
+                dots = dots.min(self.ppu.earliest_a12_rise(rises));
+            }
+            self.schedule.ppu = self.region.cycle_of(dots);
+        }
+    }
+
+    #[inline]
+    pub(super) fn reschedule_board(&mut self) {
+        if self.runs_late() {
+            self.schedule.board = match self.cartridge.next_irq() {
+                IrqForecast::AtCycle(cycle) => cycle,
+                _ => u64::MAX,
+            };
+        }
+    }
+
+    pub(super) fn forecast_status(&mut self) {
+        if self
+            .shortcuts
+            .contains(Shortcuts::DEADLINES | Shortcuts::STATUS_FORECAST)
+        {
+            self.schedule.status = self.region.cycle_of(self.ppu.status_steady_until());
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Ways to get the exact model's results with less work.
+
+mod bulk_dma;
+mod sprint;
+
+bitflags::bitflags! {
+    /// The shortcuts that a console takes. None changes any result.
+    ///
+    /// `Shortcuts::all()` is the default, and `Shortcuts::empty()` is reference mode.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Shortcuts: u32 {
+        /// The PPU, APU and board run late, until they are accessed or could raise an interrupt.
+        /// The other shortcuts have no room to work without this one.
+        const DEADLINES = 1 << 0;
+        /// The PPU catches up by tiles, lines and runs of lines instead of by dots.
+        const SEGMENTS = 1 << 1;
+        /// Reads of `$2002` leave the PPU behind while its flags cannot have changed.
+        const STATUS_FORECAST = 1 << 2;
+        /// A loop that changes nothing is skipped, in whole turns, up to the next deadline.
+        const IDLE_LOOPS = 1 << 3;
+        /// OAM DMA copies in bulk while nothing can interfere.
+        const BULK_DMA = 1 << 4;
+    }
+}
+
+impl Default for Shortcuts {
+    fn default() -> Self {
+        Self::all()
+    }
+}
+
+/// The work done since power-on, for seeing whether the [`Shortcuts`] apply to a program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Cycles that went through the whole model, not just to memory.
+    pub whole_cycles: u64,
+    /// Cycles of idle loops that were skipped.
+    pub skipped_cycles: u64,
+    /// Times that the PPU was brought up to date.
+    pub ppu_catch_ups: u64,
+    /// Dots that were run one at a time.
+    pub stepped_dots: u64,
+}

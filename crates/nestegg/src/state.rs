@@ -1,0 +1,190 @@
+//! Saved states. `docs/states.md` describes the format.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use crate::apu::{Apu, SoundInFlight};
+use crate::cartridge::CartridgeState;
+use crate::cpu::Cpu;
+use crate::machine::{DataBus, Lines, Ports};
+use crate::{Console, Ppu, Region};
+
+const MAGIC: [u8; 8] = *b"NESTEGG\x1A";
+const VERSION: u32 = 1;
+/// The magic, then version, body length and the body's CRC-32, each a little-endian `u32`.
+const HEADER_SIZE: usize = 20;
+/// A thousand years of play. Below it, no clock can overflow.
+const MOST_CYCLES: u64 = 1 << 56;
+
+/// Why [`Console::load_state`] refused a state.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StateError {
+    /// The bytes do not start as a state does.
+    #[error("this is not a nestegg state")]
+    NotAState,
+    /// A later release wrote it.
+    #[error(
+        "the state has format version {found}, and this release reads up to {VERSION}; upgrade nestegg"
+    )]
+    Version {
+        /// The state's version.
+        found: u32,
+    },
+    /// It is cut short, or has more after its end.
+    #[error("the state has {size} bytes, but should have {expected}")]
+    Size {
+        /// The bytes given.
+        size: usize,
+        /// The bytes that its header promises.
+        expected: usize,
+    },
+    /// Its content is damaged.
+    #[error("the state is corrupt: {0}")]
+    Corrupt(String),
+    /// It was saved with another ROM.
+    #[error("the state is of another game, or another version of this one")]
+    OtherGame {
+        /// The [`rom_hash`](crate::Cartridge::rom_hash) of that ROM.
+        rom_hash: [u8; 32],
+    },
+    /// It was saved on another kind of console.
+    #[error("the state is of a console of region {state}, and this one is {console}")]
+    OtherRegion {
+        /// The state's region.
+        state: Region,
+        /// This console's.
+        console: Region,
+    },
+}
+
+/// Fields are found by name, here and in every type within. To keep old states opening, give a new
+/// field `#[serde(default)]` and a renamed one `#[serde(alias)]`.
+#[derive(Serialize, Deserialize)]
+struct Body {
+    #[serde(with = "serde_bytes")]
+    rom_hash: [u8; 32],
+    region: Region,
+    cycle: u64,
+    cpu: Cpu,
+    #[serde(with = "serde_bytes")]
+    ram: [u8; 2048],
+    data_bus: DataBus,
+    lines: Lines,
+    oam_dma_page: Option<u8>,
+    ports: Ports,
+    ppu: Ppu,
+    apu: Apu,
+    cartridge: CartridgeState,
+    sound: SoundInFlight,
+}
+
+impl Body {
+    fn is_valid(&self) -> bool {
+        self.cycle < MOST_CYCLES
+            && (self.ppu.model(), self.ppu.clock())
+                == (self.region.ppu_model(), self.region.dots_by(self.cycle))
+            && (self.apu.model(), self.apu.cycle()) == (self.region.apu_model(), self.cycle)
+            && self.ppu.is_valid()
+            && self.apu.is_valid()
+    }
+}
+
+fn corrupt(why: impl core::fmt::Display) -> StateError {
+    StateError::Corrupt(why.to_string())
+}
+
+/// Checks the header, and returns the body's bytes.
+fn unwrap(bytes: &[u8]) -> Result<&[u8], StateError> {
+    let size = bytes.len();
+    let rest = bytes.strip_prefix(&MAGIC).ok_or(StateError::NotAState)?;
+    let Some(&fields) = rest.as_chunks().0.first_chunk::<3>() else {
+        return Err(StateError::Size {
+            size,
+            expected: HEADER_SIZE,
+        });
+    };
+    let [version, length, checksum] = fields.map(u32::from_le_bytes);
+    let (body, expected) = (
+        &bytes[HEADER_SIZE..],
+        HEADER_SIZE.saturating_add(length as usize),
+    );
+    if version != VERSION {
+        Err(StateError::Version { found: version })
+    } else if size != expected {
+        Err(StateError::Size { size, expected })
+    } else if crc32fast::hash(body) != checksum {
+        Err(corrupt("its checksum is wrong"))
+    } else {
+        Ok(body)
+    }
+}
+
+/// Saved states.
+impl Console {
+    /// All of the hardware's state, the cartridge's RAM included, but not the ROM or the picture.
+    ///
+    /// Equal consoles give equal bytes, whatever their shortcuts, and every later release will read
+    /// them. Within one program, a clone is much faster.
+    #[expect(clippy::missing_panics_doc, reason = "writing to a Vec cannot fail")]
+    pub fn save_state(&self) -> Vec<u8> {
+        let machine = &self.machine;
+        let body = Body {
+            rom_hash: machine.cartridge.rom_hash(),
+            region: machine.region,
+            cycle: machine.cycle,
+            cpu: self.cpu.clone(),
+            ram: machine.ram,
+            data_bus: machine.data_bus,
+            lines: machine.lines,
+            oam_dma_page: machine.oam_dma_page,
+            ports: machine.ports.clone(),
+            ppu: machine.ppu.clone(),
+            apu: machine.apu.clone(),
+            cartridge: machine.cartridge.state(),
+            sound: machine.synth.in_flight(),
+        };
+        let body = minicbor_serde::to_vec(body).expect("a state is plain data");
+        let fields = [VERSION, body.len() as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
+        [&MAGIC, fields.as_flattened(), &body].concat()
+    }
+
+    /// Goes back to what [`save_state`](Self::save_state) gave. The shortcuts, the sample rate and
+    /// the video and audio switches stay, and so does the picture until the next one is drawn.
+    ///
+    /// # Errors
+    ///
+    /// If the state is damaged, or of another game or region. The console is then unchanged.
+    pub fn load_state(&mut self, bytes: &[u8]) -> Result<(), StateError> {
+        let body: Body = minicbor_serde::from_slice(unwrap(bytes)?).map_err(corrupt)?;
+        let machine = &mut self.machine;
+        if body.rom_hash != machine.cartridge.rom_hash() {
+            return Err(StateError::OtherGame {
+                rom_hash: body.rom_hash,
+            });
+        } else if body.region != machine.region {
+            return Err(StateError::OtherRegion {
+                state: body.region,
+                console: machine.region,
+            });
+        } else if !body.is_valid() {
+            return Err(corrupt("it holds values that the hardware cannot"));
+        }
+        machine.cartridge.restore(body.cartridge).map_err(corrupt)?;
+        self.cpu = body.cpu;
+        machine.cycle = body.cycle;
+        machine.ram = body.ram;
+        machine.data_bus = body.data_bus;
+        machine.lines = body.lines;
+        machine.oam_dma_page = body.oam_dma_page;
+        machine.ports = body.ports;
+        machine.ppu = body.ppu;
+        machine.apu = body.apu;
+        machine.synth.restore(&body.sound);
+        machine.reschedule();
+        self.samples.clear();
+        Ok(())
+    }
+}

@@ -1,0 +1,140 @@
+//! Effects that reach the rest of the chip a few dots after their cause.
+
+use crate::registers::Status;
+use crate::{Control, Ppu, VideoBus, palette_ram};
+
+/// Dots from the end of a `$2001` write until the renderer obeys (AccuracyCoin "BG Serial In").
+const MASK_DOTS: u8 = 2;
+/// Dots from the second `$2006` write until `v` changes (AccuracyCoin "Hybrid Addresses").
+const ADDRESS_DOTS: u8 = 2;
+/// Dots from a `$2007` access until a read reaches the bus and `v` moves on. A write reaches it a
+/// dot sooner (AccuracyCoin "$2007 Stress Test").
+const DATA_DOTS: u8 = 4;
+
+/// Each `u8` is a chain of latches: a bit moves down one place a dot, and acts when it is in the
+/// lowest. So accesses on adjacent CPU cycles overlap (`dmc_dma_during_read4/double_2007_read`).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Delays {
+    mask: u8,
+    address: u8,
+    data_read: u8,
+    data_write: u8,
+    /// A hit shows in `$2002` a dot after its pixel (`sprite_hit_tests/09.timing_basics`).
+    pub(crate) sprite_zero_hit: bool,
+    pub(crate) vblank_just_changed: bool,
+}
+
+impl Delays {
+    #[inline]
+    pub(crate) fn any(self) -> bool {
+        let flags = u8::from(self.sprite_zero_hit) | u8::from(self.vblank_just_changed);
+        self.mask | self.address | self.data_read | self.data_write | flags != 0
+    }
+
+    #[inline]
+    pub(crate) fn start_mask_write(&mut self) {
+        self.mask |= 1 << (MASK_DOTS - 1);
+    }
+
+    #[inline]
+    pub(crate) fn start_address_copy(&mut self) {
+        self.address |= 1 << (ADDRESS_DOTS - 1);
+    }
+
+    #[inline]
+    pub(crate) fn start_data_read(&mut self) {
+        self.data_read |= 1 << (DATA_DOTS - 1);
+    }
+
+    #[inline]
+    pub(crate) fn start_data_write(&mut self) {
+        self.data_write |= 1 << (DATA_DOTS - 1);
+    }
+}
+
+impl Ppu {
+    /// Passes on the flags that the last dot raised.
+    #[inline]
+    pub(crate) fn settle_flags(&mut self) {
+        self.delays.vblank_just_changed = false;
+        if core::mem::take(&mut self.delays.sprite_zero_hit) {
+            self.status.insert(Status::SPRITE_ZERO_HIT);
+        }
+    }
+
+    /// Carries out the register accesses that fall due as this dot ends.
+    #[inline]
+    pub(crate) fn settle_accesses(&mut self, bus: &mut impl VideoBus) {
+        let Delays {
+            mask,
+            address,
+            data_read,
+            data_write,
+            ..
+        } = self.delays;
+        if data_read & 1 != 0 {
+            self.fill_read_buffer(bus);
+        }
+        if data_write & 2 != 0 {
+            self.empty_write_buffer(bus);
+        }
+        if (data_read | data_write) & 1 != 0 {
+            self.step_data_address();
+        }
+        if address & 1 != 0 {
+            self.scroll.v = self.scroll.t;
+        }
+        if mask & 1 != 0 {
+            self.obey_mask();
+        }
+        self.delays.mask = mask >> 1;
+        self.delays.address = address >> 1;
+        self.delays.data_read = data_read >> 1;
+        self.delays.data_write = data_write >> 1;
+    }
+
+    fn obey_mask(&mut self) {
+        if self.is_rendering() && !self.mask.renders() {
+            self.oam.interrupt(self.beam.dot + 1);
+        }
+        self.active_mask = self.mask;
+    }
+
+    /// While rendering, the buffer gets whatever the renderer is fetching.
+    fn fill_read_buffer(&mut self, bus: &mut impl VideoBus) {
+        if !self.is_rendering() {
+            self.address_bus.fetch(self.scroll.v, self.beam.clock, bus);
+        } else if self.beam.dot % 2 == 1 {
+            self.address_bus.read_through_open_latch(bus);
+        }
+        self.read_buffer = self.address_bus.data;
+    }
+
+    /// While rendering, the byte lands wherever the renderer is fetching.
+    fn empty_write_buffer(&mut self, bus: &mut impl VideoBus) {
+        if !self.is_rendering() {
+            if palette_ram::contains(self.scroll.v) {
+                return self.palette_ram.write(self.scroll.v, self.write_buffer);
+            }
+            self.address_bus.latch(self.scroll.v, self.beam.clock, bus);
+        }
+        self.address_bus.write(self.write_buffer, bus);
+    }
+
+    /// While rendering, `v` is wired as two counters and both step (AccuracyCoin "$2007 read w/
+    /// rendering").
+    fn step_data_address(&mut self) {
+        if self.is_rendering() {
+            self.scroll.next_tile();
+            self.scroll.next_line();
+        } else {
+            self.scroll
+                .add(if self.control.contains(Control::STEP_BY_ROW) {
+                    32
+                } else {
+                    1
+                });
+        }
+    }
+}

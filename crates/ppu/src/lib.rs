@@ -1,0 +1,252 @@
+//! The NES's picture processor: the 2C02, its PAL twin the 2C07, and the Dendy's clone.
+//!
+//! The chip has eight registers towards the CPU, an NMI line, and a bus of its own, the
+//! [`VideoBus`], on which it finds tiles and nametables. It counts time in dots, and may run late:
+//! bring it up to date with [`Ppu::run_to`] before you touch a register, and when its clock would
+//! reach [`Ppu::next_event`].
+//!
+//! ```
+//! use nestegg_ppu::{Frame, Model, Ppu, VideoBus};
+//!
+//! struct Memory([u8; 0x4000]);
+//!
+//! impl VideoBus for Memory {
+//!     fn read(&mut self, address: u16) -> u8 {
+//!         self.0[usize::from(address)]
+//!     }
+//!     fn write(&mut self, address: u16, value: u8) {
+//!         self.0[usize::from(address)] = value;
+//!     }
+//! }
+//!
+//! let (mut ppu, mut memory, mut frame) = (Ppu::new(Model::Ntsc), Memory([0; 0x4000]), Frame::new());
+//! ppu.run_to(100_000, &mut memory, None); // the chip ignores most writes for its first frame
+//! for (register, value) in [(0x2006, 0x3F), (0x2006, 0x00), (0x2007, 0x21), (0x2001, 0x0A)] {
+//!     ppu.write_register(register, value);
+//!     ppu.run_to(ppu.clock() + 12, &mut memory, None);
+//! }
+//! ppu.run_to(300_000, &mut memory, Some(&mut frame));
+//! assert!(frame.indices().iter().all(|&colour| colour == 0x21)); // sky blue
+//! ```
+//!
+//! `stepper.rs` defines what each dot does. The `shortcuts` module does the same in bulk, and
+//! [`Ppu::step_to`] leaves it out.
+//!
+//! Features: `std` (default) picks vector code for the processor at run time; `serde` makes [`Ppu`]
+//! serialisable.
+#![no_std]
+
+extern crate alloc;
+
+mod address_bus;
+mod background;
+mod beam;
+mod delays;
+mod frame;
+mod oam;
+mod palette;
+mod palette_ram;
+mod registers;
+mod scroll;
+mod shortcuts;
+mod sprites;
+mod stepper;
+mod vector;
+
+pub use address_bus::{Pages, VideoBus};
+pub use beam::Model;
+pub use frame::Frame;
+pub use palette::{Palette, PaletteError};
+pub use registers::{Control, Mask};
+
+/// The picture processor: all of its state, and nothing else.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Ppu {
+    beam: beam::Beam,
+    control: Control,
+    /// `$2001` as written. Its colour bits act at once.
+    mask: Mask,
+    /// `$2001` as the renderer sees it, a little later.
+    active_mask: Mask,
+    status: registers::Status,
+    /// Set from reset until the first pre-render line.
+    warming_up: bool,
+    io_latch: registers::IoLatch,
+    read_buffer: u8,
+    write_buffer: u8,
+    delays: delays::Delays,
+    scroll: scroll::Scroll,
+    address_bus: address_bus::AddressBus,
+    background: background::Background,
+    oam: oam::Oam,
+    sprites: sprites::Sprites,
+    palette_ram: palette_ram::PaletteRam,
+}
+
+impl Ppu {
+    /// A chip at power-on, at the top left of the picture.
+    pub fn new(model: Model) -> Self {
+        Self {
+            beam: beam::Beam::new(model),
+            control: Control::empty(),
+            mask: Mask::empty(),
+            active_mask: Mask::empty(),
+            status: registers::Status::empty(),
+            warming_up: true,
+            io_latch: registers::IoLatch::default(),
+            read_buffer: 0,
+            write_buffer: 0,
+            delays: delays::Delays::default(),
+            scroll: scroll::Scroll::default(),
+            address_bus: address_bus::AddressBus::default(),
+            background: background::Background::default(),
+            oam: oam::Oam::default(),
+            sprites: sprites::Sprites::default(),
+            palette_ram: palette_ram::PaletteRam::default(),
+        }
+    }
+
+    /// Pulses the reset line. The chip starts a new picture, and warms up again.
+    pub fn reset(&mut self) {
+        self.beam.restart();
+        self.control = Control::empty();
+        self.mask = Mask::empty();
+        self.active_mask = Mask::empty();
+        self.warming_up = true;
+        self.read_buffer = 0;
+        self.delays = delays::Delays::default();
+        self.scroll = scroll::Scroll {
+            v: self.scroll.v,
+            ..Default::default()
+        };
+    }
+
+    /// Runs until [`clock`](Self::clock) reaches `clock`, drawing into `frame` if there is one.
+    /// Returns how many of the dots had to be run one at a time.
+    #[inline]
+    pub fn run_to(
+        &mut self,
+        clock: u64,
+        bus: &mut impl VideoBus,
+        mut frame: Option<&mut Frame>,
+    ) -> u64 {
+        let mut stepped = 0;
+        while self.beam.clock < clock {
+            self.prepare(frame.as_deref_mut());
+            if !self.take_shortcut(clock - self.beam.clock, bus, frame.as_deref_mut()) {
+                self.step(bus, frame.as_deref_mut());
+                stepped += 1;
+            }
+        }
+        stepped
+    }
+
+    /// [`run_to`](Self::run_to) without its shortcuts: the same result, a dot at a time.
+    pub fn step_to(
+        &mut self,
+        clock: u64,
+        bus: &mut impl VideoBus,
+        mut frame: Option<&mut Frame>,
+    ) -> u64 {
+        let dots = clock.saturating_sub(self.beam.clock);
+        for _ in 0..dots {
+            self.prepare(frame.as_deref_mut());
+            self.step(bus, frame.as_deref_mut());
+        }
+        dots
+    }
+
+    /// The dots that have run since power-on.
+    #[inline]
+    pub fn clock(&self) -> u64 {
+        self.beam.clock
+    }
+
+    /// The earliest clock at which vblank can have started or ended. Until then, only register
+    /// accesses change the NMI line.
+    #[inline]
+    pub fn next_event(&self) -> u64 {
+        self.beam.next_vblank_edge()
+    }
+
+    /// Whether the NMI line is asserted.
+    #[inline]
+    pub fn nmi(&self) -> bool {
+        self.control.contains(Control::NMI) && self.status.contains(registers::Status::VBLANK)
+    }
+
+    /// How often vblank has started. Each time, a picture is complete.
+    #[inline]
+    pub fn frame_count(&self) -> u64 {
+        self.beam.frames
+    }
+
+    /// Whether a chip that was deserialised is in a state that a running one could be in, as far
+    /// as it matters for running on without a panic.
+    pub fn is_valid(&self) -> bool {
+        self.beam.is_valid()
+            && self.scroll.is_valid()
+            && self.oam.is_valid()
+            && self.palette_ram.is_valid()
+    }
+}
+
+/// Views for debuggers. None has a side effect.
+impl Ppu {
+    /// Which chip this is.
+    pub fn model(&self) -> Model {
+        self.beam.model
+    }
+
+    /// The current line: 0-239 are the picture, and the last is the pre-render line.
+    pub fn scanline(&self) -> u16 {
+        self.beam.line
+    }
+
+    /// The dot that will run next, from 0 to 340.
+    pub fn dot(&self) -> u16 {
+        self.beam.dot
+    }
+
+    /// `$2000`, as last written.
+    pub fn control(&self) -> Control {
+        self.control
+    }
+
+    /// `$2001`, as last written.
+    pub fn mask(&self) -> Mask {
+        self.mask
+    }
+
+    /// Whether the chip is using its bus and OAM: rendering is on, and it is not in vblank.
+    #[inline]
+    pub fn is_rendering(&self) -> bool {
+        self.active_mask.renders() && self.beam.is_on_fetch_line()
+    }
+
+    /// Whether writes to `$2000`, `$2001`, `$2005` and `$2006` are still ignored after reset.
+    pub fn is_warming_up(&self) -> bool {
+        self.warming_up
+    }
+
+    /// The `v` register: the address behind `$2007`, and the tile being fetched.
+    pub fn vram_address(&self) -> u16 {
+        self.scroll.v
+    }
+
+    /// The scroll that `t` and fine X hold, in pixels across the four nametables.
+    pub fn scroll(&self) -> (u16, u16) {
+        self.scroll.position()
+    }
+
+    /// The 64 sprites.
+    pub fn oam(&self) -> &[u8; 256] {
+        &self.oam.primary
+    }
+
+    /// `$3F00-$3F1F`, mirrors included.
+    pub fn palette_ram(&self) -> [u8; 32] {
+        core::array::from_fn(|index| self.palette_ram.read(index as u16))
+    }
+}

@@ -1,0 +1,137 @@
+//! A lower bound on when `$2002` will change, so that polling it need not run the chip.
+
+use fearless_simd::dispatch;
+
+use super::line_runs::SpritesPerLine;
+use crate::beam::VISIBLE_LINES;
+use crate::registers::Status;
+use crate::sprites::{Sprite, in_range};
+use crate::{Mask, Ppu, vector};
+
+/// The first dot on which a ninth sprite can be found: eight were copied in 64 dots from dot 65.
+const FIRST_OVERFLOW_DOT: u16 = 130;
+
+impl Ppu {
+    /// A clock before which the flags of `$2002` will not change by themselves. A read of `$2002`
+    /// that falls before it needs no [`run_to`](Self::run_to) first.
+    ///
+    /// Writing a register ends the promise.
+    pub fn status_steady_until(&self) -> u64 {
+        let mut until = self.next_event();
+        if self.delays.any() {
+            return self.beam.clock;
+        }
+        if self.is_rendering() {
+            if self.oam.open_row != 0 {
+                return self.beam.clock;
+            }
+            if !self.status.contains(Status::SPRITE_ZERO_HIT)
+                && self.active_mask.contains(Mask::BACKGROUND | Mask::SPRITES)
+            {
+                until = until.min(self.earliest_hit());
+            }
+            if !self.status.contains(Status::SPRITE_OVERFLOW) {
+                until = until.min(self.earliest_overflow());
+            }
+        }
+        until
+    }
+
+    /// The first line whose evaluation has not begun, and whether it will begin with sprite 0, as
+    /// all later ones will.
+    pub(super) fn next_evaluation(&self) -> (u16, bool) {
+        let (line, dot) = (self.beam.line, self.beam.dot);
+        if self.beam.is_visible() && dot <= 1 {
+            (line, self.oam.address == 0)
+        } else {
+            (
+                if self.beam.is_visible() { line + 1 } else { 0 },
+                dot <= 320 || self.oam.address == 0,
+            )
+        }
+    }
+
+    /// Whether the evaluation under way has yet to reach its first sprite, and that is sprite 0.
+    fn starts_afresh(&self) -> bool {
+        let is_cleared = (self.oam.filled, self.oam.copied, self.oam.finished) == (0, 0, false);
+        self.beam.dot <= 65 && self.oam.address == 0 && is_cleared
+    }
+
+    fn earliest_hit(&self) -> u64 {
+        let (line, dot) = (self.beam.line, self.beam.dot);
+        let (units, sprite) = (&self.sprites, Sprite::at(&self.oam.primary, 0));
+        let is_loaded = units.low[0] | units.high[0] != 0;
+        if self.beam.is_visible() && dot <= 256 && units.has_sprite_zero && is_loaded {
+            let wait = if units.counting { units.x[0] } else { 0 };
+            return self.beam.clock + u64::from(wait) + 1;
+        }
+
+        // What is already on its way to the units is not looked into: wait for the next line.
+        let (next, is_regular) = self.next_evaluation();
+        let is_undecided = self.beam.is_visible() && (2..=66).contains(&dot);
+        let may_be_found = if is_undecided && self.starts_afresh() {
+            in_range(sprite.y, line, self.control)
+        } else {
+            is_undecided || self.oam.found_sprite_zero
+        };
+        let is_on_its_way =
+            dot > 1 && (may_be_found || dot > 256 && units.has_sprite_zero && is_loaded);
+        if next >= VISIBLE_LINES {
+            return u64::MAX;
+        } else if is_on_its_way {
+            return self.beam.clock_after(next, 1);
+        } else if !is_regular {
+            return self.beam.clock_after(next + 1, 1);
+        }
+
+        let first = next.max(sprite.y.into());
+        if first < u16::from(sprite.y) + self.control.sprite_height() && first + 1 < VISIBLE_LINES {
+            self.beam.clock_after(first + 1, u16::from(sprite.x) + 1)
+        } else {
+            u64::MAX
+        }
+    }
+
+    fn earliest_overflow(&self) -> u64 {
+        let (mut next, is_regular) = self.next_evaluation();
+        if self.beam.is_visible() && (2..=256).contains(&self.beam.dot) {
+            if self.starts_afresh() {
+                next = self.beam.line;
+            } else if self.beam.dot <= 65 {
+                return self.beam.clock + 1;
+            } else if let Some(dots) = self.dots_until_overflow() {
+                return self.beam.clock + dots;
+            }
+        }
+        if next >= VISIBLE_LINES {
+            return u64::MAX;
+        }
+        let line = if is_regular {
+            self.first_overflow(next..VISIBLE_LINES, &self.sprites_from(next))
+        } else {
+            Some(next)
+        };
+        line.map_or(u64::MAX, |line| {
+            self.beam.clock_after(line, FIRST_OVERFLOW_DOT)
+        })
+    }
+
+    /// Plays the rest of this line's evaluation on a copy.
+    fn dots_until_overflow(&self) -> Option<u64> {
+        let mut oam = self.oam.clone();
+        for dot in self.beam.dot..=256 {
+            if oam.finished {
+                break;
+            } else if dot % 2 == 1 {
+                oam.latch = oam.read();
+            } else if oam.evaluate(self.beam.line, dot, self.control) {
+                return Some(u64::from(dot - self.beam.dot) + 1);
+            }
+        }
+        None
+    }
+
+    pub(super) fn sprites_from(&self, line: u16) -> SpritesPerLine {
+        dispatch!(vector::level(), simd => self.sprites_per_line(simd, line..VISIBLE_LINES))
+    }
+}

@@ -1,0 +1,256 @@
+//! What each dot does. This is the definition that every shortcut must match.
+
+use core::ops::RangeInclusive;
+
+use crate::beam::FLAG_DOT;
+use crate::frame::Tint;
+use crate::oam::secondary_address;
+use crate::registers::{IoLatch, Status};
+use crate::sprites::Sprite;
+use crate::{Frame, Ppu, VideoBus, palette_ram};
+
+/// The dots that draw the line and fetch its tiles.
+pub(crate) const PIXEL_DOTS: RangeInclusive<u16> = 1..=256;
+/// The dots of the pre-render line that reload the vertical scroll.
+pub(crate) const VERTICAL_RELOAD_DOTS: RangeInclusive<u16> = 280..=304;
+/// Pixel `x` leaves the chip, through greyscale and emphasis, on dot `x` + 4 (`nmi_sync`).
+const OUTPUT_DELAY: u16 = 4;
+
+impl Ppu {
+    /// Tells the frame which of its pixels the colour bits of `$2001` apply to.
+    #[inline]
+    pub(crate) fn prepare(&self, frame: Option<&mut Frame>) {
+        if let Some(frame) = frame
+            && self.beam.is_visible()
+        {
+            let x = self.beam.dot.saturating_sub(OUTPUT_DELAY);
+            frame.tint_from(x, self.beam.line, Tint::new(self.mask, self.beam.model));
+        }
+    }
+
+    /// Runs one dot.
+    #[inline]
+    pub(crate) fn step(&mut self, bus: &mut impl VideoBus, mut frame: Option<&mut Frame>) {
+        let has_delays = self.delays.any();
+        if has_delays {
+            self.settle_flags();
+        }
+        if self.beam.dot == FLAG_DOT && !self.beam.is_visible() {
+            self.start_or_end_vblank(frame.as_deref_mut());
+        }
+        if self.is_rendering() {
+            self.render_dot(bus, frame);
+        } else {
+            self.idle_dot(bus, frame);
+        }
+        match self.beam.dot {
+            // On a line that lacks dot 0 the counters start a pixel late, so each sprite's first
+            // pixel comes out at X = 0 (AccuracyCoin "Sprites On Scanline 0").
+            0 | 1 => self.sprites.start_if_armed(),
+            256 => self.sprites.counting = false,
+            _ => {}
+        }
+        if has_delays {
+            self.settle_accesses(bus);
+        }
+        self.beam.advance(1, self.active_mask.renders());
+    }
+
+    fn start_or_end_vblank(&mut self, frame: Option<&mut Frame>) {
+        let before = self.status;
+        if self.beam.line == self.beam.model.vblank_line() {
+            self.status.insert(Status::VBLANK);
+            self.beam.frames += 1;
+            if self.beam.frames.is_multiple_of(IoLatch::DECAY_FRAMES) {
+                self.io_latch.decay();
+            }
+            if let Some(frame) = frame {
+                frame.finish();
+            }
+        } else if self.beam.line == self.beam.pre_render_line() {
+            self.status = Status::empty();
+            self.warming_up = false;
+            if self.active_mask.renders() {
+                self.oam.start_frame();
+            }
+        }
+        self.delays.vblank_just_changed = (before ^ self.status).contains(Status::VBLANK);
+    }
+
+    #[inline]
+    fn idle_dot(&mut self, bus: &mut impl VideoBus, frame: Option<&mut Frame>) {
+        self.address_bus.drive(self.scroll.v, self.beam.clock, bus);
+        if self.beam.is_on_fetch_line() && PIXEL_DOTS.contains(&self.beam.dot) {
+            self.sprites.count();
+            self.paint(frame, self.idle_colour());
+        }
+    }
+
+    /// With rendering off, a `v` that points into palette RAM shows its colour (`full_palette`).
+    #[inline]
+    pub(crate) fn idle_colour(&self) -> u8 {
+        let v = self.scroll.v;
+        self.palette_ram
+            .read(if palette_ram::contains(v) { v } else { 0 })
+    }
+
+    #[inline]
+    fn paint(&self, frame: Option<&mut Frame>, colour: u8) {
+        if let Some(frame) = frame
+            && self.beam.is_visible()
+        {
+            frame.line_mut(self.beam.line)[usize::from(self.beam.dot - 1)] = colour;
+        }
+    }
+
+    #[inline]
+    fn render_dot(&mut self, bus: &mut impl VideoBus, frame: Option<&mut Frame>) {
+        if self.oam.open_row != 0 {
+            self.oam.corrupt_open_row();
+        }
+        match self.beam.dot {
+            1..=256 => {
+                let colour = self.next_pixel();
+                self.paint(frame, colour);
+                self.fetch_background(bus);
+                self.evaluate_sprites(self.beam.dot);
+                if self.beam.dot == 256 {
+                    self.scroll.next_line();
+                }
+            }
+            257..=320 => self.fetch_sprites(bus),
+            321..=336 => {
+                self.oam.latch = self.oam.secondary[0];
+                self.fetch_background(bus);
+            }
+            _ => self.between_lines(bus),
+        }
+    }
+
+    /// The priority multiplexer.
+    #[inline]
+    fn next_pixel(&mut self) -> u8 {
+        let x = usize::from(self.beam.dot - 1);
+        let background = self.background.pixel(self.scroll.fine_x);
+        let is_opaque = background & 3 != 0 && self.active_mask.shows_background(x);
+        let mut colour = if is_opaque { background } else { 0 };
+
+        let arrived = self.sprites.count();
+        if let Some(sprite) = self.sprites.shift(arrived)
+            && self.active_mask.shows_sprites(x)
+        {
+            // The last column never hits (`sprite_hit_tests/06.right_edge`).
+            if sprite.is_sprite_zero && is_opaque && x != 255 && self.beam.is_visible() {
+                self.delays.sprite_zero_hit = !self.status.contains(Status::SPRITE_ZERO_HIT);
+            }
+            if !(sprite.is_behind && is_opaque) {
+                colour = sprite.colour;
+            }
+        }
+        self.palette_ram.read(colour.into())
+    }
+
+    /// Half of a fetch: odd dots latch the address, and even dots read.
+    #[inline]
+    fn half_fetch(&mut self, address: u16, bus: &mut impl VideoBus) -> u8 {
+        if self.beam.dot % 2 == 1 {
+            self.address_bus.latch(address, self.beam.clock, bus);
+        } else {
+            self.address_bus.read(address, self.beam.clock, bus);
+        }
+        self.address_bus.data
+    }
+
+    #[inline]
+    pub(crate) fn background_pattern_address(&self) -> u16 {
+        let tile = u16::from(self.background.fetched_tile);
+        self.control.background_table() | tile << 4 | self.scroll.fine_y()
+    }
+
+    #[inline]
+    fn fetch_background(&mut self, bus: &mut impl VideoBus) {
+        self.background.shift();
+        let phase = (self.beam.dot - 1) % 8;
+        let address = match phase / 2 {
+            0 => self.scroll.tile_address(),
+            1 => self.scroll.attribute_address(),
+            2 => self.background_pattern_address(),
+            _ => self.background_pattern_address() + 8,
+        };
+        let data = self.half_fetch(address, bus);
+        match phase {
+            1 => self.background.fetched_tile = data,
+            3 => self.background.fetched_palette = self.scroll.palette_from(data),
+            5 => self.background.fetched_low = data,
+            7 => {
+                self.background.reload(data);
+                self.scroll.next_tile();
+            }
+            _ => {}
+        }
+    }
+
+    /// One of dots 1-256. The pre-render line evaluates nothing, and so keeps the sprites of the
+    /// last line that did.
+    #[inline]
+    pub(crate) fn evaluate_sprites(&mut self, dot: u16) {
+        if !self.beam.is_visible() {
+            self.oam.latch = self.oam.read();
+            self.oam.found_sprite_zero &= dot != 66;
+        } else if dot <= 64 {
+            self.oam.clear(dot);
+        } else if dot % 2 == 1 {
+            self.oam.latch = self.oam.read();
+        } else if self.oam.evaluate(self.beam.line, dot, self.control) {
+            self.status.insert(Status::SPRITE_OVERFLOW);
+        }
+    }
+
+    /// Each sprite takes the same four fetches as a tile, the first two wasted on the nametable.
+    #[inline]
+    fn fetch_sprites(&mut self, bus: &mut impl VideoBus) {
+        let (line, dot) = (self.beam.line, self.beam.dot);
+        let (unit, phase) = (usize::from(dot - 257) / 8, (dot - 257) % 8);
+        let sprite = Sprite::at(&self.oam.secondary, unit);
+        self.oam.latch = self.oam.secondary[secondary_address(dot)];
+        self.oam.address = 0;
+        self.sprites.has_sprite_zero = self.oam.found_sprite_zero;
+
+        let address = match phase / 2 {
+            0 | 1 => self.scroll.tile_address(),
+            2 => sprite.pattern_address(line, self.control),
+            _ => sprite.pattern_address(line, self.control) + 8,
+        };
+        let data = self.half_fetch(address, bus);
+        match phase {
+            2 => self.sprites.attributes[unit] = sprite.attributes,
+            3 => self.sprites.x[unit] = sprite.x,
+            5 => self.sprites.low[unit] = sprite.shifter_bits(data, line, self.control),
+            7 => self.sprites.high[unit] = sprite.shifter_bits(data, line, self.control),
+            _ => {}
+        }
+
+        if dot == 257 {
+            self.scroll.reload_horizontal();
+        } else if !self.beam.is_visible() && VERTICAL_RELOAD_DOTS.contains(&dot) {
+            self.scroll.reload_vertical();
+        }
+    }
+
+    /// Dots 337-340 fetch the next tile's number twice, and dot 0 starts on its pattern.
+    #[inline]
+    pub(crate) fn between_lines(&mut self, bus: &mut impl VideoBus) {
+        self.oam.latch = self.oam.secondary[0];
+        if self.beam.dot != 0 {
+            let data = self.half_fetch(self.scroll.tile_address(), bus);
+            match self.beam.dot {
+                338 => self.background.fetched_tile = data,
+                339 => self.sprites.armed = true,
+                _ => {}
+            }
+        } else if self.beam.is_visible() {
+            self.address_bus
+                .latch(self.background_pattern_address(), self.beam.clock, bus);
+        }
+    }
+}

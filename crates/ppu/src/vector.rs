@@ -1,0 +1,187 @@
+//! Vector kernels, compiled for each instruction set and chosen at run time.
+//!
+//! Each is tested against its scalar twin.
+// A kernel gets its instruction set only by being inlined into `dispatch!`.
+#![allow(clippy::inline_always)]
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16, u8x64};
+
+use crate::palette::Channels;
+
+#[inline]
+pub(crate) fn level() -> Level {
+    Level::try_detect().unwrap_or(Level::baseline())
+}
+
+/// Sixteen entries of a look-up table, ready for a byte shuffle.
+#[inline(always)]
+fn table<S: Simd>(simd: S, entries: &[u8]) -> S::u8s {
+    S::u8s::block_splat(u8x16::from_slice(simd, &entries[..16]))
+}
+
+/// Looks up the low five bits of each index in a table of two halves.
+#[inline(always)]
+fn look_up<S: Simd>(low: S::u8s, high: S::u8s, indices: S::u8s) -> S::u8s {
+    let within = indices & 0x0F;
+    let is_low = (indices & 0x10).simd_eq(0);
+    is_low.select(
+        low.swizzle_dyn_within_blocks(within),
+        high.swizzle_dyn_within_blocks(within),
+    )
+}
+
+/// Turns pixels into colour indices through palette RAM.
+#[inline(always)]
+pub(crate) fn colour<S: Simd>(simd: S, pixels: &[u8], palette: &[u8; 32], out: &mut [u8]) {
+    let (low, high) = (table(simd, palette), table(simd, &palette[16..]));
+    let whole = pixels.len() - pixels.len() % S::u8s::LEN;
+    for (pixels, out) in pixels
+        .chunks_exact(S::u8s::LEN)
+        .zip(out.chunks_exact_mut(S::u8s::LEN))
+    {
+        look_up::<S>(low, high, S::u8s::from_slice(simd, pixels)).store_slice(out);
+    }
+    scalar_colour(&pixels[whole..], palette, &mut out[whole..]);
+}
+
+#[inline(always)]
+fn scalar_colour(pixels: &[u8], palette: &[u8; 32], out: &mut [u8]) {
+    for (pixel, out) in pixels.iter().zip(out) {
+        *out = palette[usize::from(pixel % 32)];
+    }
+}
+
+/// Decodes a tile's sixteen bytes into eight rows of pixels, each with `palette` in bits 2-3.
+#[inline(always)]
+pub(crate) fn decode_tile<S: Simd>(simd: S, pattern: &[u8; 16], palette: u8) -> [u8; 64] {
+    let planes = u8x64::block_splat(u8x16::from_slice(simd, pattern));
+    let rows = u8x64::from_fn(simd, |pixel| pixel as u8 / 8);
+    let bits = u8x64::from_fn(simd, |pixel| 0x80 >> (pixel % 8));
+    let low = (planes.swizzle_dyn_within_blocks(rows) & bits).min(1);
+    let high = (planes.swizzle_dyn_within_blocks(rows + 8) & bits).min(1);
+    ((low + high + high) | (palette << 2)).to_array()
+}
+
+/// A bit for each sprite whose Y is one of the `height` values that end with `line`.
+#[inline(always)]
+pub(crate) fn in_range<S: Simd>(simd: S, ys: &[u8; 64], line: u8, height: u8) -> u64 {
+    let rows = u8x64::splat(simd, line) - u8x64::from_slice(simd, ys);
+    rows.simd_le(line.min(height - 1)).to_bitmask()
+}
+
+/// Turns colour indices into `0x00RRGGBB`.
+pub(crate) fn to_xrgb(indices: &[u8], channels: &Channels, out: &mut [u32]) {
+    dispatch!(level(), simd => xrgb(simd, indices, channels, out));
+}
+
+#[inline(always)]
+fn xrgb<S: Simd>(simd: S, indices: &[u8], channels: &Channels, out: &mut [u32]) {
+    let lanes = S::u8s::LEN;
+    let whole = if cfg!(target_endian = "little") {
+        indices.len() - indices.len() % lanes
+    } else {
+        0
+    };
+    for (indices, out) in indices[..whole]
+        .chunks_exact(lanes)
+        .zip(out.chunks_exact_mut(lanes))
+    {
+        let indices = S::u8s::from_slice(simd, indices);
+        let red = channel(simd, &channels[0], indices);
+        let green = channel(simd, &channels[1], indices);
+        let blue = channel(simd, &channels[2], indices);
+        let (blue_red, green_zero) = (
+            blue.interleave(red),
+            green.interleave(S::u8s::splat(simd, 0)),
+        );
+        let (first, second) = blue_red.0.interleave(green_zero.0);
+        let (third, fourth) = blue_red.1.interleave(green_zero.1);
+        for (bytes, out) in [first, second, third, fourth]
+            .into_iter()
+            .zip(out.chunks_exact_mut(lanes / 4))
+        {
+            S::u32s::from_bytes(bytes).store_slice(out);
+        }
+    }
+    scalar_xrgb(&indices[whole..], channels, &mut out[whole..]);
+}
+
+#[inline(always)]
+fn channel<S: Simd>(simd: S, levels: &[u8; 64], indices: S::u8s) -> S::u8s {
+    let low = look_up::<S>(table(simd, levels), table(simd, &levels[16..]), indices);
+    let high = look_up::<S>(
+        table(simd, &levels[32..]),
+        table(simd, &levels[48..]),
+        indices,
+    );
+    (indices & 0x20).simd_eq(0).select(low, high)
+}
+
+#[inline(always)]
+fn scalar_xrgb(indices: &[u8], [red, green, blue]: &Channels, out: &mut [u32]) {
+    for (index, out) in indices.iter().zip(out) {
+        let index = usize::from(index % 64);
+        *out = u32::from_be_bytes([0, red[index], green[index], blue[index]]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use core::array::from_fn;
+
+    use super::*;
+    use crate::background::pattern_pixels;
+    use crate::{Control, sprites};
+
+    fn noise<const N: usize>(seed: usize) -> [u8; N] {
+        from_fn(|index| (((index + seed * N) as u32).wrapping_mul(0x9E37_79B9) >> 24) as u8)
+    }
+
+    fn matches_scalar_twins<S: Simd>(simd: S) {
+        for seed in 0..240 {
+            let (input, palette) = (&noise::<250>(seed)[seed..], noise(seed + 1));
+            let (mut fast, mut plain) = ([0; 250], [0; 250]);
+            colour(simd, input, &palette, &mut fast[seed..]);
+            scalar_colour(input, &palette, &mut plain[seed..]);
+            assert_eq!(fast, plain);
+
+            let channels = [noise(seed), noise(seed + 1), noise(seed + 2)];
+            let (mut fast, mut plain) = ([0; 250], [0; 250]);
+            xrgb(simd, input, &channels, &mut fast[seed..]);
+            scalar_xrgb(input, &channels, &mut plain[seed..]);
+            assert_eq!(fast, plain);
+
+            let tile = noise(seed);
+            let rows: [_; 8] = from_fn(|row| {
+                pattern_pixels(tile[row], tile[row + 8])
+                    .to_le_bytes()
+                    .map(|pixel| pixel | 8)
+            });
+            assert_eq!(decode_tile(simd, &tile, 2), rows.as_flattened());
+
+            let ys = noise(seed);
+            let found = in_range(simd, &ys, seed as u8, 16);
+            for (sprite, &y) in ys.iter().enumerate() {
+                assert_eq!(
+                    found >> sprite & 1 != 0,
+                    sprites::in_range(y, seed as u16, Control::TALL_SPRITES)
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_of_this_processor_matches_the_scalar_twins() {
+        dispatch!(level(), simd => matches_scalar_twins(simd));
+        dispatch!(Level::baseline(), simd => matches_scalar_twins(simd));
+        #[cfg(target_arch = "x86_64")]
+        {
+            level()
+                .as_sse4_2()
+                .into_iter()
+                .for_each(matches_scalar_twins);
+            level().as_avx2().into_iter().for_each(matches_scalar_twins);
+        }
+    }
+}

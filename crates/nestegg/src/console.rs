@@ -51,6 +51,11 @@ impl Console {
         self.machine.ports.pads.set_buttons(port, buttons);
     }
 
+    /// The buttons that are held.
+    pub fn buttons(&self, port: Port) -> Buttons {
+        self.machine.ports.pads.buttons(port)
+    }
+
     /// Runs to the end of the instruction during which vblank starts.
     pub fn run_frame(&mut self) {
         if self.machine.shortcuts.contains(Shortcuts::DEADLINES) {
@@ -60,11 +65,12 @@ impl Console {
                 self.step_cpu();
             }
         }
-        self.settle();
+        self.end_frame();
     }
 
     /// Presses the reset button, which the CPU, APU and PPU all feel, as on a front-loading NES.
     pub fn reset(&mut self) {
+        self.catch_up();
         self.cpu.reset();
         self.machine.reset();
     }
@@ -121,16 +127,11 @@ impl Console {
         &mut self.machine.cartridge
     }
 
-    /// Brings every part up to the present, so that it can be looked at, and ends the frame if
-    /// vblank has started.
-    fn settle(&mut self) -> bool {
-        self.machine.catch_up();
-        let frame_ended = core::mem::take(&mut self.machine.frame_ended);
-        if frame_ended {
-            self.samples.clear();
-            self.machine.synth.take_samples(&mut self.samples);
-        }
-        frame_ended
+    fn end_frame(&mut self) {
+        self.catch_up();
+        self.machine.frame_ended = false;
+        self.samples.clear();
+        self.machine.synth.take_samples(&mut self.samples);
     }
 
     #[inline(never)]
@@ -143,22 +144,48 @@ impl Console {
 impl Console {
     /// Runs one instruction, or one interrupt or reset sequence.
     pub fn step(&mut self) -> Step {
-        let start = self.cycles();
-        let event = self.step_cpu();
-        Step {
-            event,
-            cycles: (self.cycles() - start) as u32,
-            frame_ended: self.settle(),
-        }
+        let step = self.step_and_end_frame();
+        self.catch_up();
+        step
     }
 
     /// [`step`](Self::step), and then reports each of its bus cycles.
     pub fn step_observed(&mut self, on_access: &mut dyn FnMut(Access)) -> Step {
+        let step = self.step_late(on_access);
+        self.catch_up();
+        step
+    }
+
+    /// [`step_observed`](Self::step_observed) at several times the speed, for long runs.
+    ///
+    /// Until the frame ends or you call [`catch_up`](Self::catch_up), the PPU and APU are seen as
+    /// they were when last accessed: what was written to their registers is there, but the beam,
+    /// the flags and video memory may be behind. All else is up to date.
+    pub fn step_late(&mut self, on_access: &mut dyn FnMut(Access)) -> Step {
         self.machine.is_observed = true;
-        let step = self.step();
+        let step = self.step_and_end_frame();
         self.machine.is_observed = false;
         self.machine.observed.drain(..).for_each(on_access);
         step
+    }
+
+    /// Brings every part up to the present. Only [`step_late`](Self::step_late) leaves any behind.
+    pub fn catch_up(&mut self) {
+        self.machine.catch_up();
+    }
+
+    fn step_and_end_frame(&mut self) -> Step {
+        let start = self.cycles();
+        let event = self.step_cpu();
+        let frame_ended = self.machine.frame_ended;
+        if frame_ended {
+            self.end_frame();
+        }
+        Step {
+            event,
+            cycles: (self.cycles() - start) as u32,
+            frame_ended,
+        }
     }
 
     /// What the CPU would read at `address`, with no side effects.

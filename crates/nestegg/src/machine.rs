@@ -137,8 +137,14 @@ impl Machine {
 
     #[cold]
     fn observe(&mut self, kind: AccessKind, address: u16, value: u8) {
-        self.catch_up_ppu();
-        let (cycle, scanline, dot) = (self.cycle, self.ppu.scanline(), self.ppu.dot());
+        let cycle = self.cycle;
+        let (scanline, dot) = self
+            .ppu
+            .position_at(self.region.dots_by(cycle))
+            .unwrap_or_else(|| {
+                self.catch_up_ppu();
+                (self.ppu.scanline(), self.ppu.dot())
+            });
         self.observed.push(Access {
             kind,
             address,

@@ -130,7 +130,8 @@ impl Console {
     /// them. Within one program, a clone is much faster.
     #[expect(clippy::missing_panics_doc, reason = "writing to a Vec cannot fail")]
     pub fn save_state(&self) -> Vec<u8> {
-        let machine = &self.machine;
+        let mut machine = self.machine.clone();
+        machine.catch_up();
         let body = Body {
             rom_hash: machine.cartridge.rom_hash(),
             region: machine.region,
@@ -140,9 +141,9 @@ impl Console {
             data_bus: machine.data_bus,
             lines: machine.lines,
             oam_dma_page: machine.oam_dma_page,
-            ports: machine.ports.clone(),
-            ppu: machine.ppu.clone(),
-            apu: machine.apu.clone(),
+            ports: machine.ports,
+            ppu: machine.ppu,
+            apu: machine.apu,
             cartridge: machine.cartridge.state(),
             sound: machine.synth.in_flight(),
         };

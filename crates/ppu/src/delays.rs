@@ -3,8 +3,9 @@
 use crate::registers::Status;
 use crate::{Control, Ppu, VideoBus, palette_ram};
 
-/// Dots from the end of a `$2001` write until the renderer obeys (AccuracyCoin "BG Serial In").
-const MASK_DOTS: u8 = 2;
+/// Dots from the end of a `$2001` write until the renderer obeys (AccuracyCoin "BG Serial In",
+/// "Stale Sprite Shift Regs").
+const MASK_DOTS: u8 = 1;
 /// Dots from the second `$2006` write until `v` changes (AccuracyCoin "Hybrid Addresses").
 const ADDRESS_DOTS: u8 = 2;
 /// Dots from a `$2007` access until a read reaches the bus and `v` moves on. A write reaches it a
@@ -20,15 +21,16 @@ pub(crate) struct Delays {
     address: u8,
     data_read: u8,
     data_write: u8,
-    /// A hit shows in `$2002` a dot after its pixel (`sprite_hit_tests/09.timing_basics`).
-    pub(crate) sprite_zero_hit: bool,
+    /// A hit or an overflow shows in `$2002` a dot after its cause (AccuracyCoin "$2002 flag
+    /// timing").
+    sprite_flags: Status,
     pub(crate) vblank_just_changed: bool,
 }
 
 impl Delays {
     #[inline]
     pub(crate) fn any(self) -> bool {
-        let flags = u8::from(self.sprite_zero_hit) | u8::from(self.vblank_just_changed);
+        let flags = self.sprite_flags.bits() | u8::from(self.vblank_just_changed);
         self.mask | self.address | self.data_read | self.data_write | flags != 0
     }
 
@@ -54,13 +56,16 @@ impl Delays {
 }
 
 impl Ppu {
+    #[inline]
+    pub(crate) fn raise(&mut self, sprite_flag: Status) {
+        self.delays.sprite_flags |= sprite_flag.difference(self.status);
+    }
+
     /// Passes on the flags that the last dot raised.
     #[inline]
     pub(crate) fn settle_flags(&mut self) {
         self.delays.vblank_just_changed = false;
-        if core::mem::take(&mut self.delays.sprite_zero_hit) {
-            self.status.insert(Status::SPRITE_ZERO_HIT);
-        }
+        self.status |= core::mem::take(&mut self.delays.sprite_flags);
     }
 
     /// Carries out the register accesses that fall due as this dot ends.

@@ -209,6 +209,18 @@ impl Ppu {
         self.beam.dot
     }
 
+    /// The [`scanline`](Self::scanline) and [`dot`](Self::dot) that running to `clock` will give, if
+    /// that is still in this frame.
+    #[inline]
+    pub fn position_at(&self, clock: u64) -> Option<(u16, u16)> {
+        let mut beam = self.beam.clone();
+        let dots = u32::try_from(clock.checked_sub(beam.clock)?).ok()?;
+        (dots <= beam.dots_before(beam.pre_render_line(), beam::DOTS_PER_LINE - 1)).then(|| {
+            beam.leap(dots);
+            (beam.line, beam.dot)
+        })
+    }
+
     /// `$2000`, as last written.
     pub fn control(&self) -> Control {
         self.control

@@ -50,7 +50,7 @@ bitflags::bitflags! {
     }
 
     /// `$2002`, PPUSTATUS.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
     pub(crate) struct Status: u8 {
         const SPRITE_OVERFLOW = 1 << 5;

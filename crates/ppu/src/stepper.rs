@@ -50,10 +50,11 @@ impl Ppu {
             256 => self.sprites.counting = false,
             _ => {}
         }
+        let was_rendering = self.active_mask.renders();
         if has_delays {
             self.settle_accesses(bus);
         }
-        self.beam.advance(1, self.active_mask.renders());
+        self.beam.advance(1, was_rendering);
     }
 
     fn start_or_end_vblank(&mut self, frame: Option<&mut Frame>) {
@@ -141,7 +142,7 @@ impl Ppu {
         {
             // The last column never hits (`sprite_hit_tests/06.right_edge`).
             if sprite.is_sprite_zero && is_opaque && x != 255 && self.beam.is_visible() {
-                self.delays.sprite_zero_hit = !self.status.contains(Status::SPRITE_ZERO_HIT);
+                self.raise(Status::SPRITE_ZERO_HIT);
             }
             if !(sprite.is_behind && is_opaque) {
                 colour = sprite.colour;
@@ -202,7 +203,7 @@ impl Ppu {
         } else if dot % 2 == 1 {
             self.oam.latch = self.oam.read();
         } else if self.oam.evaluate(self.beam.line, dot, self.control) {
-            self.status.insert(Status::SPRITE_OVERFLOW);
+            self.raise(Status::SPRITE_OVERFLOW);
         }
     }
 

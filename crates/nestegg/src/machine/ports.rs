@@ -31,11 +31,11 @@ impl Ports {
         self.pending_strobe.is_some()
     }
 
-    /// The pin follows only as a put cycle ends, so a pulse one cycle long can be lost
+    /// The pin follows only as a get cycle ends, so a pulse one cycle long can be lost
     /// (AccuracyCoin "Controller Strobing").
     #[inline]
     pub(super) fn end_cycle(&mut self, cycle: u64) {
-        if let Some(level) = self.pending_strobe.take_if(|_| !Apu::is_get_cycle(cycle)) {
+        if let Some(level) = self.pending_strobe.take_if(|_| Apu::is_get_cycle(cycle)) {
             self.pads.set_strobe(level);
         }
     }

@@ -79,8 +79,8 @@ impl Ppu {
         if xs.end == Frame::WIDTH {
             self.scroll.next_line();
         }
-        self.mix(&mut tiles, xs, frame);
         self.evaluate_span(dots);
+        self.mix(&mut tiles, xs, frame);
         self.beam.advance(count * 8, true);
     }
 
@@ -107,11 +107,11 @@ impl Ppu {
                 && unit == 0
                 && sprites.has_sprite_zero
                 && self.beam.is_visible()
-                && !self.status.contains(Status::SPRITE_ZERO_HIT)
             {
-                self.delays.sprite_zero_hit = true;
                 if hit + 1 < xs.end {
-                    self.settle_flags();
+                    self.status.insert(Status::SPRITE_ZERO_HIT);
+                } else {
+                    self.raise(Status::SPRITE_ZERO_HIT);
                 }
             }
         }
@@ -140,6 +140,7 @@ impl Ppu {
         }
         let mut dot = dots.start.max(65);
         while dot < dots.end {
+            self.settle_flags();
             if dot > 65 {
                 dot += 2 * self.pass_over_sprites((last - dot) / 2);
             }
@@ -222,6 +223,7 @@ impl Ppu {
     /// From dot 1 of a visible line to the start of the next.
     pub(super) fn finish_line(&mut self, bus: &mut impl VideoBus, frame: Option<&mut Frame>) {
         self.draw_tiles(32, bus, frame);
+        self.settle_flags();
         self.load_sprites(8, bus);
         self.prefetch_tiles(2, bus);
         for _ in 337..=340 {

@@ -1,9 +1,12 @@
 //! Input scripts: lines of `FRAME PAD1 [PAD2]`.
 
 use std::fmt;
+use std::ops::Range;
+use std::path::Path;
 
-use nestegg_controller::Buttons;
+use nestegg::{Buttons, Console, Port};
 
+use crate::error::{Error, read_file};
 use crate::text;
 
 /// What the players do in one frame.
@@ -38,6 +41,15 @@ impl Input {
             }
         }
         Ok(input)
+    }
+
+    /// Holds the buttons on a console, and presses reset if that is asked for.
+    pub fn apply(self, console: &mut Console) {
+        console.set_buttons(Port::One, self.pads[0]);
+        console.set_buttons(Port::Two, self.pads[1]);
+        if self.reset {
+            console.reset();
+        }
     }
 
     /// What is left of this input a frame later: buttons stay down, reset does not.
@@ -155,6 +167,16 @@ impl InputScript {
         Ok(script)
     }
 
+    /// Reads a file as [`parse`](Self::parse) does.
+    ///
+    /// # Errors
+    /// If the file cannot be read or holds a mistake.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::parse(&read_file(path)?)
+            .map_err(|error| Error::invalid(path, Some(error.line), &error.cause))
+    }
+
     fn add_line(&mut self, line: &str) -> Result<(), InputError> {
         let (frame, pads) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let frame = frame
@@ -194,6 +216,49 @@ impl InputScript {
         self.changes.truncate(earlier);
         if self.at(frame) != input {
             self.changes.push((frame, input));
+        }
+    }
+
+    /// [Records](Self::record) a player who mashes pad 1 over these frames, the same way for the
+    /// same seed.
+    ///
+    /// It never holds opposite directions. It taps Start often at first, to get through menus,
+    /// and later seldom and in pairs, so that little time is spent paused.
+    pub fn play_randomly(&mut self, seed: u64, frames: Range<u64>) {
+        const MENU_FRAMES: u64 = 600;
+        const TAP_FRAMES: u64 = 4;
+        let none = Buttons::empty();
+        let mut random = oorandom::Rand32::new(seed);
+        let mut below = |limit: usize| random.rand_range(0..limit as u32) as usize;
+        let mut frame = frames.start;
+        while frame < frames.end {
+            let in_menus = frame < MENU_FRAMES;
+            let moves = match below(if in_menus { 4 } else { 60 }) {
+                0 => {
+                    let taps = if in_menus || below(4) == 0 { 1 } else { 2 };
+                    [(Buttons::START, TAP_FRAMES), (none, 4 * TAP_FRAMES)].repeat(taps)
+                }
+                1 if !in_menus => vec![(Buttons::SELECT, TAP_FRAMES)],
+                _ => {
+                    let choices: [&[Buttons]; 4] = [
+                        &[none, Buttons::LEFT, Buttons::RIGHT, Buttons::RIGHT],
+                        &[none, none, Buttons::UP, Buttons::DOWN],
+                        &[none, Buttons::A],
+                        &[none, none, Buttons::B],
+                    ];
+                    let held = choices
+                        .iter()
+                        .map(|choice| choice[below(choice.len())])
+                        .collect();
+                    vec![(held, 2 + below(30) as u64)]
+                }
+            };
+            for (held, length) in moves {
+                if frame < frames.end {
+                    self.record(frame, held);
+                }
+                frame = frame.saturating_add(length);
+            }
         }
     }
 }
@@ -249,6 +314,23 @@ mod tests {
             let error = InputScript::parse(format!("5 a\n\n{line}").as_bytes());
             assert_eq!(error, Err(ScriptError { line: 3, cause }));
         }
+    }
+
+    #[test]
+    fn the_random_player_follows_its_seed_and_keeps_what_came_before() {
+        let played = |seed| {
+            let mut script = script("3 select");
+            script.play_randomly(seed, 10..5000);
+            script
+        };
+        assert_eq!(played(1), played(1));
+        assert_ne!(played(1), played(2));
+        let script = played(1);
+        assert_eq!(script.at(9), Buttons::SELECT.into());
+        assert!(script.last_frame() < Some(5000));
+        let pads = || (0..5000).map(|frame| script.at(frame).pads[0]);
+        assert_eq!(pads().collect::<Buttons>(), Buttons::all());
+        assert!(!pads().any(|pad| pad.contains(Buttons::LEFT | Buttons::RIGHT)));
     }
 
     #[test]

@@ -1,0 +1,94 @@
+//! Faults of the CPU alone: its stack and its opcodes.
+
+use nestegg::cpu::Instruction;
+
+use super::{Findings, Kind, Seen};
+use crate::harness::STACK_PAGE;
+use crate::observe::Flow;
+
+const STACK_END: i32 = STACK_PAGE as i32 + 0x100;
+
+pub(super) struct CpuCheck {
+    floor: Option<u16>,
+    /// The address of the last byte pushed, not wrapped into the page.
+    top: i32,
+    lowest: i32,
+    unstable: [bool; 256],
+    jammed: bool,
+}
+
+impl CpuCheck {
+    pub(super) fn new(floor: Option<u16>) -> Self {
+        let is_unstable = |opcode: usize| Instruction::decode(0, |_| opcode as u8).is_unstable();
+        Self {
+            floor,
+            top: STACK_END,
+            lowest: STACK_END,
+            unstable: std::array::from_fn(is_unstable),
+            jammed: false,
+        }
+    }
+
+    pub(super) fn lowest_stack(&self) -> u16 {
+        self.lowest.max(STACK_PAGE.into()) as u16
+    }
+
+    pub(super) fn observe(&mut self, seen: Seen, findings: &mut Findings) {
+        let step = seen.step;
+        if step.before.s != step.after.s || step.flow == Flow::SetStack {
+            self.move_stack(seen, findings);
+        }
+        if let Some(opcode) = step
+            .opcode
+            .filter(|&opcode| self.unstable[usize::from(opcode)])
+        {
+            findings.add(Kind::UnstableOpcode, seen.at_end(), |_| {
+                let name = step
+                    .instruction()
+                    .map_or("", |instruction| instruction.mnemonic);
+                format!("runs {name} (${opcode:02X}), whose result differs between consoles")
+            });
+        }
+        let was_jammed = std::mem::replace(&mut self.jammed, seen.console.is_jammed());
+        if self.jammed && !was_jammed {
+            findings.add(Kind::Jam, seen.at_end(), |_| {
+                let opcode = seen.console.peek(step.place.address);
+                format!("runs opcode ${opcode:02X}, which stops the CPU until reset")
+            });
+        }
+    }
+
+    fn move_stack(&mut self, seen: Seen, findings: &mut Findings) {
+        let (before, after) = (seen.step.before.s, seen.step.after.s);
+        if matches!(seen.step.flow, Flow::SetStack | Flow::Reset) {
+            // `LDX #0; TXS` is a common way to start at the top: the first push wraps round.
+            let wraps_at_once = after == 0;
+            self.top = i32::from(STACK_PAGE) + i32::from(after) + 1;
+            self.top += if wraps_at_once { 0x100 } else { 0 };
+            return;
+        }
+        let pulled = i32::from(after.wrapping_sub(before) as i8);
+        self.top += pulled;
+        if pulled > 0 {
+            if self.top > STACK_END + 1 {
+                self.top -= 0x100;
+                findings.add(Kind::StackOverflow, seen.at_end(), |_| {
+                    "pulls more than was pushed, and the stack wraps round to $0100".to_owned()
+                });
+            }
+            return;
+        }
+        let top = self.top;
+        self.lowest = self.lowest.min(top);
+        if top < STACK_PAGE.into() {
+            self.top += 0x100;
+            findings.add(Kind::StackOverflow, seen.at_end(), |_| {
+                "the stack is full, and wraps round to $01FF".to_owned()
+            });
+        } else if let Some(floor) = self.floor.filter(|&floor| top < floor.into()) {
+            findings.add(Kind::StackOverflow, seen.at_end(), |_| {
+                format!("pushes to ${top:04X}, below the stack's floor at ${floor:04X}")
+            });
+        }
+    }
+}

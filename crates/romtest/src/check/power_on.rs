@@ -1,0 +1,135 @@
+//! Whether what RAM holds at power-on can be seen or heard.
+
+use nestegg::Console;
+
+use super::finding::name_byte;
+use super::uninit::{Uninit, volatile_ram};
+use super::{Check, Findings, Kind};
+
+/// A difference must last this many frames. Start-up code that takes a few cycles more or less
+/// may turn the picture on at another dot, and nobody sees that.
+const LASTING_FRAMES: u64 = 3;
+const RANDOM_FILLS: u64 = 2;
+
+/// Values for addresses.
+type Fill = Vec<(u16, u8)>;
+
+struct Difference {
+    /// Which of the fills made it.
+    fill: usize,
+    frame: u64,
+    what: &'static str,
+}
+
+pub(super) fn compare_fills(
+    check: &Check,
+    start: &Console,
+    uninit: &Uninit,
+    findings: &mut Findings,
+    on_frame: &mut dyn FnMut(u64),
+) {
+    // A program that read no unwritten byte cannot have depended on one.
+    if uninit.suspects.is_empty() {
+        return;
+    }
+    let opposite = volatile_ram(start).map(|address| (address, !start.peek(address)));
+    let mut fills: Vec<Fill> = vec![opposite.collect()];
+    fills.extend((0..RANDOM_FILLS).map(|seed| {
+        let mut random = oorandom::Rand32::new(seed);
+        volatile_ram(start)
+            .map(|address| (address, random.rand_u32() as u8))
+            .collect()
+    }));
+    let Some(difference) = first_difference(check, start, &fills, check.frames, on_frame) else {
+        return;
+    };
+
+    // Put the suspects back as they were, last read first, until the difference goes away.
+    let (fill, frames) = (
+        &fills[difference.fill],
+        check.frames.min(difference.frame + LASTING_FRAMES),
+    );
+    let counts: Vec<usize> = (1..uninit.suspects.len()).collect();
+    let culprit = &uninit.suspects[counts.partition_point(|&changed| {
+        let restored = uninit.suspects[changed..]
+            .iter()
+            .map(|suspect| (suspect.address, start.peek(suspect.address)));
+        let fill = fill.iter().copied().chain(restored).collect();
+        first_difference(check, start, &[fill], frames, on_frame).is_none()
+    })];
+
+    let value = fill
+        .iter()
+        .find(|byte| byte.0 == culprit.address)
+        .map_or(0, |byte| byte.1);
+    let mut at = culprit.at;
+    at.frame = difference.frame;
+    findings.add(Kind::PowerOnRam, at, |symbols| {
+        format!(
+            "the {} differs from this frame on if {}, read here in frame {}, powers on as ${value:02X}",
+            difference.what,
+            name_byte(symbols, culprit.address),
+            culprit.at.frame,
+        )
+    });
+}
+
+/// Runs a console for each fill beside the one that was checked.
+fn first_difference(
+    check: &Check,
+    start: &Console,
+    fills: &[Fill],
+    frames: u64,
+    on_frame: &mut dyn FnMut(u64),
+) -> Option<Difference> {
+    let filled = |fill: &Fill| {
+        let mut console = start.clone();
+        for &(address, value) in fill {
+            console.poke(address, value);
+        }
+        (console, 0)
+    };
+    let mut usual = start.clone();
+    let mut others: Vec<(Console, u64)> = fills.iter().map(filled).collect();
+    for frame in 0..frames {
+        let input = check.input.at(frame);
+        input.apply(&mut usual);
+        usual.run_frame();
+        for (fill, (other, lasted)) in others.iter_mut().enumerate() {
+            input.apply(other);
+            other.run_frame();
+            let Some(what) = what_differs(&usual, other) else {
+                *lasted = 0;
+                continue;
+            };
+            *lasted += 1;
+            if *lasted == LASTING_FRAMES {
+                let frame = frame + 1 - LASTING_FRAMES;
+                return Some(Difference { fill, frame, what });
+            }
+        }
+        on_frame(frame + 1);
+    }
+    None
+}
+
+/// Sound is compared by loudness alone, since a few cycles shift every sample.
+fn what_differs(one: &Console, other: &Console) -> Option<&'static str> {
+    /// The least change of loudness that counts, of a 16-bit range.
+    const AUDIBLE: u16 = 1000;
+    let loudness = |console: &Console| {
+        let samples = || console.samples().iter().copied();
+        samples()
+            .max()
+            .unwrap_or(0)
+            .abs_diff(samples().min().unwrap_or(0))
+    };
+    let (a, b) = (loudness(one), loudness(other));
+    if one.frame().indices() != other.frame().indices() {
+        Some("picture")
+    } else if a.abs_diff(b) > AUDIBLE.max(a.max(b) / 2) {
+        Some("sound")
+    } else {
+        None
+    }
+}

@@ -1,0 +1,310 @@
+//! Reading a test file. Every mistake that can be seen without running it is found here.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use nestegg::Region;
+use serde::Deserialize;
+use toml::{Spanned, Table, Value};
+
+use super::value::{Pair, Subject};
+use super::{Action, Case, Limits, Step, verdict};
+use crate::error::{Error, Result, read_file};
+use crate::harness::{DEFAULT_FRAME_LIMIT, power_on};
+use crate::{Harness, Input, InputScript, Symbols, text};
+
+/// The most frames that one step may ask for: nearly two days of play.
+const MAX_FRAMES: u64 = 10_000_000;
+const MAX_FILE_SIZE: usize = 4 << 20;
+
+type Key<T> = Option<Spanned<T>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document {
+    rom: Key<String>,
+    symbols: Key<String>,
+    region: Key<String>,
+    #[serde(default)]
+    setup: Vec<Spanned<StepTable>>,
+    #[serde(default)]
+    case: Vec<CaseTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a case, with a `name` and `steps`")]
+struct CaseTable {
+    name: Spanned<String>,
+    steps: Vec<Spanned<StepTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a step such as { wait = 10 }")]
+struct StepTable {
+    set: Key<Table>,
+    hold: Key<String>,
+    press: Key<String>,
+    play: Key<String>,
+    wait: Key<u64>,
+    until: Key<Value>,
+    call: Key<String>,
+    verdict: Key<bool>,
+    expect: Key<Table>,
+    screen: Key<String>,
+    within: Key<u64>,
+    max_cycles: Key<u64>,
+}
+
+/// A file's path and text, for messages.
+struct Source<'a> {
+    path: &'a Path,
+    line_ends: Vec<usize>,
+}
+
+impl Source<'_> {
+    fn line(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|&end| end < offset) + 1
+    }
+
+    fn mistake<T>(&self, at: &Spanned<T>, message: impl Display) -> Error {
+        Error::invalid(self.path, Some(self.line(at.span().start)), &message)
+    }
+
+    /// Reads the value of a key, if it is there, and blames its line for a mistake.
+    fn read<T, U, E: Display>(
+        &self,
+        key: Option<&Spanned<T>>,
+        read: impl FnOnce(&T) -> Result<U, E>,
+    ) -> Result<Option<U>> {
+        key.map(|key| read(key.get_ref()).map_err(|error| self.mistake(key, error)))
+            .transpose()
+    }
+
+    /// A path in the file, with either kind of slash.
+    fn beside(&self, path: &str) -> PathBuf {
+        self.path.with_file_name("").join(path.replace('\\', "/"))
+    }
+}
+
+pub(super) struct TestFile<'a> {
+    source: Source<'a>,
+    document: Document,
+}
+
+impl<'a> TestFile<'a> {
+    pub(super) fn open(path: &'a Path) -> Result<Self> {
+        let bytes = read_file(path)?;
+        if bytes.len() > MAX_FILE_SIZE {
+            return Err(Error::invalid(
+                path,
+                None,
+                &"larger than 4 MiB, the limit for a test file",
+            ));
+        }
+        let text = text::decode(&bytes);
+        let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let source = Source { path, line_ends };
+        let document = toml::from_str(&text).map_err(|error: toml::de::Error| {
+            let line = error.span().map(|span| source.line(span.start));
+            Error::invalid(path, line, &error.message())
+        })?;
+        Ok(Self { source, document })
+    }
+
+    /// The ROM and symbols that the file names.
+    pub(super) fn harness(&self) -> Result<Harness> {
+        let Self { source, document } = self;
+        let Some(rom) = &document.rom else {
+            return Err(Error::invalid(
+                source.path,
+                Some(1),
+                &"name the ROM first: rom = \"game.nes\"",
+            ));
+        };
+        let rom_path = source.beside(rom.get_ref());
+        let region = source.read(document.region.as_ref(), |name| name.parse::<Region>())?;
+        let console = power_on(&rom_path, region).map_err(|error| source.mistake(rom, error))?;
+        let symbols = source.read(document.symbols.as_ref(), |path| {
+            Symbols::open(source.beside(path))
+        })?;
+        let symbols = symbols.map_or_else(|| Symbols::beside(&rom_path), Ok)?;
+        Ok(Harness::with_console(console, symbols))
+    }
+
+    pub(super) fn setup(&self, symbols: &Symbols) -> Result<Vec<Step>> {
+        self.steps(&self.document.setup, symbols)
+    }
+
+    pub(super) fn cases(&self, symbols: &Symbols) -> Result<Vec<Case>> {
+        if self.document.case.is_empty() {
+            return Err(Error::invalid(
+                self.source.path,
+                None,
+                &"there is nothing to test; add a [[case]]",
+            ));
+        }
+        let mut names = HashSet::new();
+        let case = |CaseTable { name, steps }: &'_ CaseTable| {
+            if !names.insert(name.get_ref().clone()) {
+                return Err(self
+                    .source
+                    .mistake(name, "an earlier case has the same name"));
+            }
+            if steps.is_empty() {
+                return Err(self.source.mistake(name, "this case has no steps"));
+            }
+            let steps = self.steps(steps, symbols)?;
+            Ok(Case {
+                name: name.get_ref().clone(),
+                steps,
+            })
+        };
+        self.document.case.iter().map(case).collect()
+    }
+
+    fn steps(&self, tables: &[Spanned<StepTable>], symbols: &Symbols) -> Result<Vec<Step>> {
+        let mut steps = Vec::new();
+        for table in tables {
+            let mut reader = StepReader {
+                source: &self.source,
+                symbols,
+                steps: Vec::new(),
+            };
+            reader.read(table.get_ref())?;
+            if reader.steps.is_empty() {
+                return Err(self.source.mistake(table, "this step does nothing"));
+            }
+            steps.append(&mut reader.steps);
+        }
+        Ok(steps)
+    }
+}
+
+/// Turns the keys of one table into steps, in the order in which they run.
+struct StepReader<'a> {
+    source: &'a Source<'a>,
+    symbols: &'a Symbols,
+    steps: Vec<Step>,
+}
+
+impl StepReader<'_> {
+    fn add<T, E: Display>(
+        &mut self,
+        key: Option<&Spanned<T>>,
+        read: impl FnOnce(&T) -> Result<Action, E>,
+    ) -> Result<()> {
+        let line = key.map(|key| self.source.line(key.span().start));
+        self.steps.extend(
+            self.source
+                .read(key, read)?
+                .map(|action| Step { line, action }),
+        );
+        Ok(())
+    }
+
+    fn limits(&self, table: &StepTable, default_frames: u64) -> Result<Limits> {
+        let runs_to_goal = table.until.is_some() || table.call.is_some();
+        let frames = self.source.read(table.within.as_ref(), |&frames| {
+            let applies = runs_to_goal || table.verdict.is_some();
+            applies
+                .then_some(frames)
+                .ok_or("`within` goes with `until`, `call` or `verdict`".to_owned())
+                .and_then(frame_count)
+        })?;
+        let cycles = self.source.read(table.max_cycles.as_ref(), |&cycles| {
+            runs_to_goal
+                .then_some(cycles)
+                .ok_or("`max_cycles` goes with `until` or `call`")
+        })?;
+        Ok(Limits {
+            frames: frames.unwrap_or(default_frames),
+            cycles,
+        })
+    }
+
+    fn read(&mut self, table: &StepTable) -> Result<()> {
+        let (source, symbols) = (self.source, self.symbols);
+        let limits = self.limits(table, DEFAULT_FRAME_LIMIT)?;
+        let label = |name: &String| {
+            symbols
+                .target(name)
+                .map(|_| name.clone())
+                .map_err(|error| error.to_string())
+        };
+
+        // Registers that are set beside a call are its arguments, and leave the game's alone.
+        let mut arguments = Vec::new();
+        self.add(table.set.as_ref(), |pairs| {
+            let mut assignments = Vec::new();
+            for pair in Pair::parse_all(pairs, symbols)? {
+                match (pair.value()?, pair.subject) {
+                    (value, Subject::Register(register)) if table.call.is_some() => {
+                        arguments.push((register, value));
+                    }
+                    (value, subject) => assignments.push((subject, value)),
+                }
+            }
+            Ok::<_, String>(Action::Set(assignments))
+        })?;
+        self.add(table.hold.as_ref(), |pads| {
+            Input::parse(pads).map(Action::Hold)
+        })?;
+        self.add(table.press.as_ref(), |pads| {
+            Input::parse(pads).map(Action::Press)
+        })?;
+        self.add(table.play.as_ref(), |path| {
+            let script =
+                InputScript::open(source.beside(path)).map_err(|error| error.to_string())?;
+            let frames = script.last_frame().map_or(0, |last| last.saturating_add(1));
+            frame_count(frames).map(|frames| Action::Play(script, frames))
+        })?;
+        self.add(table.wait.as_ref(), |&frames| {
+            frame_count(frames).map(Action::Wait)
+        })?;
+        self.add(table.until.as_ref(), |goal| match goal {
+            Value::String(name) => label(name).map(|label| Action::UntilLabel(label, limits)),
+            Value::Table(pairs) => {
+                Pair::parse_all(pairs, symbols).map(|pairs| Action::UntilValues(pairs, limits))
+            }
+            _ => Err(
+                "`until` takes a \"label\" or { name = value }; to wait for frames, use `wait`"
+                    .to_owned(),
+            ),
+        })?;
+        self.add(table.call.as_ref(), |name| {
+            label(name).map(|routine| Action::Call {
+                routine,
+                arguments,
+                limits,
+            })
+        })?;
+        let frames = self.limits(table, verdict::DEFAULT_FRAME_LIMIT)?.frames;
+        self.add(table.verdict.as_ref(), |&wanted| {
+            wanted
+                .then_some(Action::Verdict(frames))
+                .ok_or("`verdict` can only be true")
+        })?;
+        self.add(table.expect.as_ref(), |pairs| {
+            Pair::parse_all(pairs, symbols).map(Action::Expect)
+        })?;
+        self.add(table.screen.as_ref(), |name| {
+            let path = source.beside(name);
+            let is_png = path
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+            is_png
+                .then_some(Action::Screen(path))
+                .ok_or("`screen` takes the name of a .png file")
+        })
+    }
+}
+
+fn frame_count(frames: u64) -> Result<u64, String> {
+    if frames > MAX_FRAMES {
+        return Err(format!(
+            "{frames} frames is over the limit of {MAX_FRAMES} for a step"
+        ));
+    }
+    Ok(frames)
+}

@@ -1,0 +1,228 @@
+//! Test files: named cases made of steps.
+
+mod file;
+mod outcome;
+mod run;
+mod value;
+mod verdict;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use crate::error::{Result, write_file};
+use crate::harness::power_on;
+use crate::{Harness, Input, InputScript, Symbols};
+
+use file::TestFile;
+pub use outcome::{Failure, Outcome, write_junit};
+use run::{Accepted, Fault, Runner};
+use value::{Pair, Register, Subject};
+
+/// The longest part of a case's name that goes into a file's name.
+const MAX_SLUG: usize = 40;
+
+#[derive(Clone, Copy, Debug)]
+struct Limits {
+    frames: u64,
+    cycles: Option<u64>,
+}
+
+#[derive(Debug)]
+enum Action {
+    Set(Vec<(Subject, u16)>),
+    Hold(Input),
+    Press(Input),
+    Play(InputScript, u64),
+    Wait(u64),
+    UntilLabel(String, Limits),
+    UntilValues(Vec<Pair>, Limits),
+    Call {
+        routine: String,
+        arguments: Vec<(Register, u16)>,
+        limits: Limits,
+    },
+    Verdict(u64),
+    Expect(Vec<Pair>),
+    Screen(PathBuf),
+}
+
+#[derive(Debug)]
+struct Step {
+    line: Option<usize>,
+    action: Action,
+}
+
+#[derive(Debug)]
+struct Case {
+    name: String,
+    steps: Vec<Step>,
+}
+
+/// How to run [`Suite`]s. Use one for all the suites of a run.
+#[derive(Debug, Default)]
+pub struct RunOptions {
+    /// Replace expected pictures by the screen.
+    pub update: bool,
+    /// Run only the cases whose names contain this.
+    pub filter: String,
+    /// Where a failure's pictures go. The default is `failures/` beside the test file.
+    pub pictures: Option<PathBuf>,
+    accepted: Accepted,
+}
+
+/// The cases of a test file, ready to run.
+///
+/// ```no_run
+/// nestegg_romtest::Suite::open("tests/walls.toml")?.assert_passes();
+/// # Ok::<(), nestegg_romtest::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Suite {
+    path: PathBuf,
+    harness: Harness,
+    setup: Vec<Step>,
+    cases: Vec<Case>,
+}
+
+impl Suite {
+    /// Reads a test file, and the ROM and symbols that it names. A `.nes` file is taken as a ROM
+    /// that reports its own result at `$6000`.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or at the first mistake in one.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if !path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("nes"))
+        {
+            let file = TestFile::open(path)?;
+            return Self::new(path, &file, file.harness()?);
+        }
+        let action = Action::Verdict(verdict::DEFAULT_FRAME_LIMIT);
+        Ok(Self {
+            path: path.to_owned(),
+            harness: Harness::with_console(power_on(path, None)?, Symbols::default()),
+            setup: Vec::new(),
+            cases: vec![Case {
+                name: "verdict".to_owned(),
+                steps: vec![Step { line: None, action }],
+            }],
+        })
+    }
+
+    /// Reads a test file whose cases are to start from this harness, whatever ROM it names.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn open_on(path: impl AsRef<Path>, harness: Harness) -> Result<Self> {
+        Self::new(path.as_ref(), &TestFile::open(path.as_ref())?, harness)
+    }
+
+    fn new(path: &Path, file: &TestFile, harness: Harness) -> Result<Self> {
+        Ok(Self {
+            path: path.to_owned(),
+            setup: file.setup(harness.symbols())?,
+            cases: file.cases(harness.symbols())?,
+            harness,
+        })
+    }
+
+    /// Runs the setup once, and the cases from there in parallel. Outcomes are in the file's order.
+    pub fn run(&self, options: &RunOptions) -> Vec<Outcome> {
+        let is_chosen = |(_, case): &(usize, &Case)| case.name.contains(&options.filter);
+        let chosen: Vec<_> = self.cases.iter().enumerate().filter(is_chosen).collect();
+        if chosen.is_empty() {
+            return Vec::new();
+        }
+        let mut start = Runner::new(
+            self.harness.clone(),
+            options.update.then_some(&options.accepted),
+        );
+        let setup = start.run(&self.setup);
+        let updated_by_setup = std::mem::take(&mut start.updated);
+        let run_case = |(index, case): (usize, &Case)| {
+            let (began, mut runner) = (Instant::now(), start.clone());
+            let fault = setup.clone().and_then(|()| runner.run(&case.steps)).err();
+            Outcome {
+                file: self.path.clone(),
+                name: case.name.clone(),
+                failure: fault.map(|fault| {
+                    failure(fault, &runner.harness, &self.picture_stem(index, options))
+                }),
+                updated: runner.updated,
+                duration: began.elapsed(),
+            }
+        };
+        let mut outcomes: Vec<Outcome> = chosen.into_par_iter().map(run_case).collect();
+        outcomes[0].updated.splice(..0, updated_by_setup);
+        outcomes
+    }
+
+    /// Runs every case, for use in a `#[test]`.
+    ///
+    /// # Panics
+    /// With the text of every failure, if there is one.
+    #[track_caller]
+    pub fn assert_passes(&self) {
+        let outcomes = self.run(&RunOptions::default());
+        let failed = outcomes.iter().filter(|outcome| outcome.failure.is_some());
+        let failed: Vec<String> = failed.map(Outcome::to_string).collect();
+        assert!(failed.is_empty(), "{}", failed.join("\n"));
+    }
+
+    /// `FOLDER/FILE-NUMBER-CASE`. A folder that is shared by all files gets their whole paths.
+    fn picture_stem(&self, case: usize, options: &RunOptions) -> PathBuf {
+        let slug = |text: &str| -> Vec<char> {
+            text.chars()
+                .map(|c| if c.is_alphanumeric() { c } else { '-' })
+                .collect()
+        };
+        let file = self.path.with_extension("");
+        let (folder, file) = match &options.pictures {
+            Some(folder) => (folder.clone(), file.as_os_str()),
+            None => (
+                self.path.with_file_name("failures"),
+                file.file_name().unwrap_or_default(),
+            ),
+        };
+        let file = slug(&file.to_string_lossy());
+        let file: String = file[file.len().saturating_sub(MAX_SLUG)..].iter().collect();
+        let name: String = slug(&self.cases[case].name).iter().take(MAX_SLUG).collect();
+        folder.join(format!(
+            "{}-{}-{name}",
+            file.trim_start_matches('-'),
+            case + 1
+        ))
+    }
+}
+
+/// Writes the pictures of a fault.
+fn failure(fault: Fault, harness: &Harness, stem: &Path) -> Failure {
+    let Fault {
+        line,
+        mut message,
+        difference,
+    } = fault;
+    let mut pictures = Vec::new();
+    for (extension, image) in ["png", "diff.png"]
+        .into_iter()
+        .zip([harness.screen()].into_iter().chain(difference))
+    {
+        let path = stem.with_extension(extension);
+        if let Err(error) = write_file(&path, &image.to_png()) {
+            message = format!("{message}\ncannot save the picture: {error}");
+            break;
+        }
+        pictures.push(path);
+    }
+    let frame = harness.console().frame_count();
+    Failure {
+        line,
+        frame,
+        message,
+        pictures,
+    }
+}

@@ -1,0 +1,217 @@
+//! Running the steps of one case.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use nestegg::Port;
+use nestegg::cpu::Registers;
+
+use super::value::{Pair, Register, Subject};
+use super::{Action, Limits, Step, verdict};
+use crate::error::{Error, read_file, write_file};
+use crate::{Harness, Image, Input};
+
+/// How long `press` holds a button, and then leaves it up. A game that takes two frames a turn
+/// still sees both.
+const PRESS_FRAMES: u64 = 2;
+const MAX_MISMATCHES_SHOWN: usize = 16;
+
+/// The pictures that `--update` has accepted in this run, so that two cases cannot both pass with
+/// different screens in one file.
+pub(super) type Accepted = Mutex<HashMap<PathBuf, Image>>;
+
+/// Why a step failed.
+#[derive(Clone, Default)]
+pub(super) struct Fault {
+    pub(super) line: Option<usize>,
+    pub(super) message: String,
+    pub(super) difference: Option<Image>,
+}
+
+impl From<String> for Fault {
+    fn from(message: String) -> Self {
+        Self {
+            message,
+            ..Self::default()
+        }
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        error.to_string().into()
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Runner<'a> {
+    pub(super) harness: Harness,
+    /// Present if new pictures are to be accepted.
+    accepted: Option<&'a Accepted>,
+    pub(super) updated: Vec<PathBuf>,
+    /// What the last call returned, until the game runs again.
+    returned: Option<Registers>,
+}
+
+impl<'a> Runner<'a> {
+    pub(super) fn new(harness: Harness, accepted: Option<&'a Accepted>) -> Self {
+        Self {
+            harness,
+            accepted,
+            updated: Vec::new(),
+            returned: None,
+        }
+    }
+
+    pub(super) fn run(&mut self, steps: &[Step]) -> Result<(), Fault> {
+        steps.iter().try_for_each(|&Step { line, ref action }| {
+            self.act(action).map_err(|fault| Fault { line, ..fault })
+        })
+    }
+
+    fn act(&mut self, action: &Action) -> Result<(), Fault> {
+        if !matches!(action, Action::Expect(_) | Action::Screen(_)) {
+            self.returned = None;
+        }
+        match action {
+            Action::Set(assignments) => self.set(assignments)?,
+            Action::Hold(input) => self.harness.hold(*input),
+            Action::Press(input) => self.press(*input),
+            Action::Play(script, frames) => self.harness.play(script, *frames),
+            Action::Wait(frames) => self.harness.run_frames(*frames),
+            Action::UntilLabel(label, limits) => {
+                let cycles = self.harness.run_until(label, limits.frames)?;
+                limits.allow(&format!("reaching `{label}`"), cycles)?;
+            }
+            Action::UntilValues(pairs, limits) => self.run_until(pairs, *limits)?,
+            Action::Call {
+                routine,
+                arguments,
+                limits,
+            } => self.call(routine, arguments, *limits)?,
+            Action::Verdict(frames) => verdict::wait_for(self.harness.console_mut(), *frames)?,
+            Action::Expect(pairs) => self.mismatches(pairs)?.map_or(Ok(()), Err)?,
+            Action::Screen(path) => self.compare_screen(path)?,
+        }
+        Ok(self.harness.ensure_running()?)
+    }
+
+    fn set(&mut self, assignments: &[(Subject, u16)]) -> Result<(), Error> {
+        for &(ref subject, value) in assignments {
+            match subject {
+                Subject::Byte(name) | Subject::Video(name) => {
+                    self.harness.write(name, value as u8)?;
+                }
+                Subject::Word(name) => self.harness.write_word(name, value)?,
+                Subject::Register(register) => {
+                    let mut registers = self.harness.registers();
+                    register.set(&mut registers, value);
+                    self.harness.console_mut().set_registers(registers);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, input: Input) {
+        let held = [Port::One, Port::Two].map(|port| self.harness.console().buttons(port));
+        let pads = [0, 1].map(|pad| held[pad] | input.pads[pad]);
+        for input in [Input { pads, ..input }, held.into()] {
+            self.harness.hold(input);
+            self.harness.run_frames(PRESS_FRAMES);
+        }
+    }
+
+    fn run_until(&mut self, pairs: &[Pair], limits: Limits) -> Result<(), Fault> {
+        let start = self.harness.console().cycles();
+        let mut frames = 0;
+        while let Some(mismatches) = self.mismatches(pairs)? {
+            if frames == limits.frames {
+                return Err(format!("gave up waiting after {frames} frames\n{mismatches}").into());
+            }
+            self.harness.run_frames(1);
+            self.harness.ensure_running()?;
+            frames += 1;
+        }
+        limits.allow("the wait", self.harness.console().cycles() - start)
+    }
+
+    fn call(
+        &mut self,
+        routine: &str,
+        arguments: &[(Register, u16)],
+        limits: Limits,
+    ) -> Result<(), Fault> {
+        let mut registers = self.harness.registers();
+        for &(register, value) in arguments {
+            register.set(&mut registers, value);
+        }
+        let call = self.harness.call_with(routine, registers, limits.frames)?;
+        self.returned = Some(call.registers);
+        limits.allow(&format!("`{routine}`"), call.cycles)
+    }
+
+    /// A line for each pair that does not hold, if there is one.
+    fn mismatches(&self, pairs: &[Pair]) -> Result<Option<String>, Error> {
+        let registers = self.returned.unwrap_or(self.harness.console().registers());
+        let mut lines = Vec::new();
+        for pair in pairs {
+            lines.extend(pair.mismatch(&self.harness, registers)?);
+        }
+        if lines.len() > MAX_MISMATCHES_SHOWN {
+            let more = lines.split_off(MAX_MISMATCHES_SHOWN).len();
+            lines.push(format!("and {more} more"));
+        }
+        Ok((!lines.is_empty()).then(|| lines.join("\n")))
+    }
+
+    fn compare_screen(&mut self, path: &Path) -> Result<(), Fault> {
+        let (found, name) = (self.harness.screen(), path.display());
+        let stored = || {
+            Image::from_png(&read_file(path)?).map_err(|cause| Error::invalid(path, None, &cause))
+        };
+        let (expected, advice) = if let Some(accepted) = self.accepted {
+            let mut accepted = accepted.lock().unwrap_or_else(PoisonError::into_inner);
+            if !accepted.contains_key(path) && !stored().is_ok_and(|stored| stored == found) {
+                write_file(path, &found.to_png())?;
+                self.updated.push(path.to_owned());
+            }
+            let first = accepted
+                .entry(path.to_owned())
+                .or_insert_with(|| found.clone());
+            (
+                first.clone(),
+                "another step has just accepted that picture, so give this one its own file",
+            )
+        } else {
+            let advice = "if the screen is right, accept it with --update";
+            (
+                stored().map_err(|error| format!("{error}; {advice}"))?,
+                advice,
+            )
+        };
+        let Some((x, y)) = found.differences(&expected).next() else {
+            return Ok(());
+        };
+        let count = found.differences(&expected).count();
+        Err(Fault {
+            line: None,
+            message: format!(
+                "the screen differs from {name} in {count} pixels, the first at ({x}, {y}); {advice}"
+            ),
+            difference: Some(found.marked_against(&expected)),
+        })
+    }
+}
+
+impl Limits {
+    fn allow(self, what: &str, cycles: u64) -> Result<(), Fault> {
+        match self.cycles {
+            Some(limit) if cycles > limit => {
+                Err(format!("{what} took {cycles} cycles; expected at most {limit}").into())
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! Each kind of finding, planted and narrowly missed.
+
+use nestegg_romtest::{Check, Finding, InputScript, Kind};
+
+use crate::program::Program;
+
+const FRAMES: u64 = 12;
+
+/// `code` runs after a careful start-up.
+fn after_start_up(code: &str) -> Program {
+    Program::new(&format!("reset: start_up\n{code}\nforever"))
+}
+
+fn kinds(check: &Check, program: &Program) -> Vec<Kind> {
+    let findings = check.run(&program.harness()).findings;
+    findings.iter().map(|finding| finding.kind).collect()
+}
+
+#[track_caller]
+fn finds(code: &str, expected: &[Kind]) {
+    assert_eq!(
+        kinds(&Check::new(FRAMES), &after_start_up(code)),
+        expected,
+        "{code}"
+    );
+}
+
+fn only_finding(program: &Program) -> Finding {
+    let [finding] = Check::new(FRAMES)
+        .run(&program.harness())
+        .findings
+        .try_into()
+        .unwrap();
+    finding
+}
+
+#[test]
+fn a_finding_says_when_where_and_how_often() {
+    let program = Program::new(
+        ".bss\nlives: .res 4\n.code\nreset: start_up\n.proc sum\nldx #3\n: adc lives,x\ndex\nbpl :-\n.endproc\nforever",
+    );
+    let finding = only_finding(&program);
+    assert_eq!(
+        finding.to_string(),
+        format!(
+            "uninit-read: frame 2, scanline 241, ${:04X} sum+2 (game.s:7): reads $0303 lives+3, \
+             which nothing has written; set it at start-up (4 times)",
+            program.harness().address("sum+2").unwrap()
+        )
+    );
+}
+
+#[test]
+fn every_way_of_using_unwritten_ram_is_found() {
+    for code in [
+        "lda $10",
+        "ldx $0B00",
+        "inc $10",
+        "put $10, 0\nldy #0\nsta ($10),y",
+        "put $11, $C0\nldx #0\nlda ($10,x)",
+        "ldx #$F0\ntxs\npla",
+        "rol $10\nrol $10\nlda $10",
+        "picture_on\nwait_nmi\nput $4014, 2",
+    ] {
+        let mut check = Check::new(FRAMES);
+        check.allow = vec![Kind::PowerOnRam];
+        assert_eq!(
+            kinds(&check, &after_start_up(code)),
+            [Kind::UninitRead],
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn dummy_reads_and_written_ram_are_not_faults() {
+    finds("put $0810, 1\nlda $10", &[]);
+    finds("ldx #1\nsta $0300,x\nsta $10,x\nlda $10,x", &[]);
+    finds("put $0400, 0\nldx #1\nlda $03FF,x\ninc $03FF,x", &[]);
+    finds("jsr :+\npha\npla\nforever\n: rts", &[]);
+    finds("nop $10", &[]);
+    finds("ldx #8\n: rol $10\ndex\nbne :-\nlda $10", &[]);
+}
+
+#[test]
+fn sprites_that_nobody_sees_may_be_unwritten() {
+    finds("put $4014, 2", &[]);
+    let hide = "lda #$FF\nldx #0\n: sta $0200,x\naxs #<-4\nbne :-";
+    finds(&format!("{hide}\npicture_on\nwait_nmi\nput $4014, 2"), &[]);
+}
+
+#[test]
+fn a_warm_boot_signature_is_not_a_fault() {
+    finds(
+        "lda $07FF\ncmp #$A5\nbeq :+\nput $07FF, 0\n: put $07FF, $A5",
+        &[],
+    );
+    finds("lda #$A5\ncmp $07FF\nsta $07FF", &[]);
+    finds(
+        "ldx $07F0\ncpx #10\nlda $07FF\ncmp #$A5\nput $07FF, $A5\nsta $07F0",
+        &[],
+    );
+    finds("lda $07FF\ncmp #$A5\nput $07FF, 1", &[Kind::UninitRead]);
+    finds(
+        "picture_on\nlda $07FF\ncmp #1\nput $07FF, 1",
+        &[Kind::UninitRead],
+    );
+}
+
+#[test]
+fn cartridge_ram_is_unwritten_too() {
+    const MMC3: u8 = 4;
+    let program = Program::on_board(
+        MMC3,
+        "reset: put $A001, $80\nsta $6000\nlda $6000\nlda $6001\nforever",
+    );
+    assert!(only_finding(&program).detail.starts_with("reads $6001,"));
+}
+
+#[test]
+fn vram_during_render() {
+    finds(
+        "picture_on\nwait_nmi\ndelay 2\nsta $2007",
+        &[Kind::VramDuringRender],
+    );
+    finds(
+        "picture_on\nwait_nmi\ndelay 2\nlda $3FFF",
+        &[Kind::VramDuringRender],
+    );
+    finds("picture_on\nwait_nmi\ndelay 1\nsta $2007", &[]);
+    finds(
+        "picture_on\nwait_nmi\ndelay 2\nput $2001, 0\nsta $2007",
+        &[],
+    );
+    finds("picture_on\nwait_nmi\ndelay 2\nsta $2006\nsta $2006", &[]);
+}
+
+#[test]
+fn oam_dma_that_starts_in_vblank_and_runs_over() {
+    let dma_after = |turns| {
+        format!(
+            "picture_on\nwait_nmi\ndelay 1\nldx #{turns}\n: dex\nbne :-\nlda #$C0\ndma: sta $4014"
+        )
+    };
+    finds(&dma_after(60), &[]);
+    let finding = only_finding(&after_start_up(&dma_after(120)));
+    assert_eq!(
+        (finding.kind, finding.scanline),
+        (Kind::OamDmaDuringRender, 261)
+    );
+    assert_eq!(finding.symbol.unwrap(), "dma");
+}
+
+#[test]
+fn ppu_warm_up() {
+    let one_vblank = Program::new("reset: wait_vblank\nput $2000, $10\nforever");
+    assert_eq!(only_finding(&one_vblank).kind, Kind::PpuWarmUp);
+    finds("put $2000, $10", &[]);
+}
+
+#[test]
+fn dmc_pad_read() {
+    let play = "put $4010, $4F\nput $4013, $FF\nput $4015, $10";
+    let poll = "put $4016, 1\nput $4016, 0\n.repeat 8\nlda $4016\n.endrepeat";
+    let polling = |sound: &str, polls: &str| format!("{sound}\nloop: {polls}\ndelay 3\njmp loop");
+    let check = Check::new(120);
+    let once = kinds(&check, &after_start_up(&polling(play, poll)));
+    assert!(
+        !once.is_empty() && once.iter().all(|&kind| kind == Kind::DmcPadRead),
+        "{once:?}"
+    );
+    assert_eq!(
+        kinds(
+            &check,
+            &after_start_up(&polling(play, &format!("{poll}\n{poll}")))
+        ),
+        []
+    );
+    assert_eq!(kinds(&check, &after_start_up(&polling("", poll))), []);
+}
+
+#[test]
+fn stack_overflow() {
+    let push = |count| format!(".repeat {count}\npha\n.endrepeat");
+    finds(&push(256), &[]);
+    finds(&push(257), &[Kind::StackOverflow]);
+    finds(": jsr :-", &[Kind::StackOverflow]);
+    finds("ldx #0\ntxs\npha\npha\npla\npla", &[]);
+    finds("sta $0100\nsta $0101\npla\npla", &[Kind::StackOverflow]);
+
+    let mut check = Check::new(FRAMES);
+    check.stack_floor = Some(0x01F0);
+    let report = check.run(&after_start_up(&push(16)).harness());
+    assert_eq!((report.findings, report.lowest_stack), (vec![], 0x01F0));
+    assert_eq!(
+        kinds(&check, &after_start_up(&push(17))),
+        [Kind::StackOverflow]
+    );
+}
+
+#[test]
+fn jams_and_unstable_opcodes() {
+    let jam = only_finding(&after_start_up("crash: .byte $02"));
+    assert_eq!(
+        (jam.kind, jam.count, jam.symbol.as_deref()),
+        (Kind::Jam, 1, Some("crash"))
+    );
+    finds("lda #$02", &[]);
+    finds(".byte $8B, $FF", &[Kind::UnstableOpcode]);
+    finds("lax frames\ndcp frames", &[]);
+}
+
+#[test]
+fn bus_conflict() {
+    let banks = ".pushseg\n.segment \"BANK0\"\n.byte 1\n.segment \"BANK1\"\n.byte 0\n.popseg\n";
+    finds(&format!("{banks}put $8000, 1\nput $8000, 0"), &[]);
+    finds(
+        &format!("{banks}put $8000, 1\nput $8000, 1"),
+        &[Kind::BusConflict],
+    );
+    let mmc3 = Program::on_board(4, "reset: put $8000, 6\nforever");
+    assert_eq!(kinds(&Check::new(FRAMES), &mmc3), []);
+}
+
+#[test]
+fn dependence_on_power_on_ram_names_the_byte() {
+    let mut check = Check::new(FRAMES);
+    check.allow = vec![Kind::UninitRead];
+    let backdrop = "lda $20\nset_ppu_address $3F00\nlda $21\nsta $2007\nlda $22\npicture_on";
+    let findings = check.run(&after_start_up(backdrop).harness()).findings;
+    assert_eq!(findings.len(), 1);
+    assert!(
+        findings[0]
+            .detail
+            .starts_with("the picture differs from this frame on if $0021"),
+        "{}",
+        findings[0]
+    );
+
+    let volume = "put $4015, 1\nlda $21\nora #$B0\nsta $4000\nput $4002, $80\nsta $4003";
+    assert_eq!(kinds(&check, &after_start_up(volume)), [Kind::PowerOnRam]);
+    assert_eq!(
+        kinds(
+            &check,
+            &after_start_up("lda $21\nbeq :+\nnop\n: picture_on")
+        ),
+        []
+    );
+}
+
+#[test]
+fn input_reaches_the_game_and_lag_frames_are_listed() {
+    let program = after_start_up(
+        "picture_on\nloop: wait_nmi\nput $4016, 1\nlda $4016\nlsr\nbcc loop\ndelay 30\njmp loop",
+    );
+    let mut check = Check::new(20);
+    assert_eq!(check.run(&program.harness()).lag_frames, [0; 0]);
+    check.input = InputScript::parse(b"10 a\n11 -").unwrap();
+    assert_eq!(check.run(&program.harness()).lag_frames, [10]);
+}

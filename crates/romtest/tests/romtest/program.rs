@@ -1,0 +1,58 @@
+//! Assembling a test's program.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use nestegg_romtest::Harness;
+use tempfile::TempDir;
+
+/// UxROM: 16 KiB banks, with bus conflicts.
+const UXROM: u8 = 2;
+
+/// A folder with `game.nes`, `game.dbg` and `labels.txt`, made from `program.inc` and `game.s`.
+pub(crate) struct Program(TempDir);
+
+impl Program {
+    pub(crate) fn new(source: &str) -> Self {
+        Self::on_board(UXROM, source)
+    }
+
+    pub(crate) fn on_board(mapper: u8, source: &str) -> Self {
+        let program = Self(TempDir::new().unwrap());
+        program.write("game.s", source);
+        program.write("program.s", include_str!("program.inc"));
+        program.write("program.cfg", include_str!("program.cfg"));
+        program.run(&format!("ca65 -g --cpu 6502x -D MAPPER={mapper} program.s"));
+        program.run("ld65 -C program.cfg -o game.nes --dbgfile game.dbg -Ln labels.txt program.o");
+        program
+    }
+
+    pub(crate) fn run(&self, command: &str) {
+        let mut words = command.split(' ');
+        let mut tool = Command::new(words.next().unwrap());
+        let output = tool
+            .args(words)
+            .current_dir(&self.0)
+            .output()
+            .expect("cc65 is installed");
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        fs::write(self.path(name), contents).unwrap();
+        self.path(name)
+    }
+
+    pub(crate) fn harness(&self) -> Harness {
+        Harness::open(self.path("game.nes")).unwrap()
+    }
+}

@@ -15,6 +15,10 @@ pub enum Note {
     PasteReadAsIds,
     /// This line was taken for a title.
     Title(usize),
+    /// The blank row under the title was needed for the grid's size.
+    SpacerKept,
+    /// Some cells are blank, where others have air typed out.
+    MixedAir,
     /// This many empty lines above or among the rows were skipped.
     EmptyLines(usize),
     /// The first row or column counts up like a ruler, and was read as cells.
@@ -65,6 +69,8 @@ impl fmt::Display for Note {
                 "the numbers were read as ids, as LDtk writes them; if they were pasted from a .tmx, pass --gids",
             ),
             Self::Title(line) => write!(f, "line {line} was skipped as a title"),
+            Self::SpacerKept => f.write_str("the blank row under the title was read as the top row"),
+            Self::MixedAir => f.write_str("blank cells were read as empty, though other cells have 0 or -1 typed in"),
             Self::EmptyLines(count) => write!(f, "empty lines were skipped, not read as rows: {count}"),
             Self::RulerReadAsCells => f.write_str(
                 "the first row or column counts up, and was read as cells; if it is numbering, pass --rulers",

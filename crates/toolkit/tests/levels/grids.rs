@@ -222,6 +222,7 @@ fn titles_letters_and_comments() {
             format!("{LETTERS}\n"),
             format!("Cave{BLANK_ROW}{BLANK_ROW}{}\n", LETTERS.to_lowercase()),
             "# one\n// two\n".to_owned(),
+            format!("# 3{BLANK_ROW}{BLANK_ROW}"),
         ] {
             is_the_room(format!("{heading}{grid}"), &plain());
             is_the_room(format!("{heading}{grid}"), &sized(16, 15));
@@ -241,7 +242,12 @@ fn titles_letters_and_comments() {
 
 #[test]
 fn the_blank_row_under_a_title_is_kept_if_the_size_needs_it() {
-    is_the_room(format!("Cave{BLANK_ROW}{}", sheet(&room(), 16)), &plain());
+    let titled = format!("Cave{BLANK_ROW}{}", sheet(&room(), 16));
+    is_the_room(&titled, &plain());
+    assert_eq!(
+        level(titled, &plain()).notes(),
+        [Note::Title(1), Note::SpacerKept]
+    );
     let small = "Cave,\n,\n1,2\n";
     assert_eq!(level(small, &plain()).bytes(), [1, 2]);
     assert_eq!(level(small, &sized(2, 2)).bytes(), [0, 0, 1, 2]);
@@ -291,6 +297,13 @@ fn blanks_need_whole_rooms_or_a_size() {
             .len(),
         2
     );
+}
+
+#[test]
+fn a_blank_among_typed_zeros_is_noted() {
+    let grid = edit_line(&typed(), 1, |row| row[1..].to_owned());
+    is_the_room(&grid, &plain());
+    assert_eq!(level(grid, &plain()).notes(), [Note::MixedAir]);
 }
 
 #[test]

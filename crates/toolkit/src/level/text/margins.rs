@@ -63,11 +63,13 @@ impl<'a> Body<'a> {
         };
         let width = first_filled(&below).map_or(0, |(row, _)| row.cells().count());
         let has_letters = (0..2).any(|corner| column_letters(first.cells().skip(corner)).is_some());
-        if width == 0 || has_letters || !first.is_title(width) {
+        if width > 0 && !has_letters && first.is_title(width) {
+            notes.push(Note::Title(first.line));
+            self.rows = below;
+        } else if !self.rows.opens_with_comment() {
             return;
         }
-        notes.push(Note::Title(first.line));
-        self.rows = below.clone();
+        let mut below = self.rows.clone();
         if below.next().is_some_and(|row| row.is_blank()) {
             self.with_spacer = Some(std::mem::replace(&mut self.rows, below));
         }

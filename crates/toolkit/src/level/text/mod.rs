@@ -33,6 +33,7 @@ pub(super) fn read(text: &str, options: &Options, notes: &mut Vec<Note>) -> Resu
     let mut rows = body.rows;
     let mut survey = Survey::take(rows.clone(), body.headings, options)?;
     if let Some(with_spacer) = body.with_spacer.filter(|_| survey.lacks_one_row()) {
+        notes.push(Note::SpacerKept);
         rows = with_spacer;
         survey = Survey::take(rows.clone(), body.headings, options)?;
     }

@@ -88,6 +88,10 @@ impl<'a> Rows<'a> {
         self.margin + 1
     }
 
+    pub(super) fn opens_with_comment(&self) -> bool {
+        self.clone().next_line().and_then(comment_start) == Some(0)
+    }
+
     pub(super) fn has_commas(&self) -> bool {
         self.separator == b','
     }

@@ -229,7 +229,7 @@ impl Survey {
 
         let found = Size::new(width, height);
         let has_blanks = self.contents.blanks
-            || self.blank_rows_below > 0
+            || height > self.rows.count
             || self.lengths.keys().any(|length| length.closed() < width);
         match wanted {
             Some(wanted) if !wanted.holds(found) => {
@@ -248,6 +248,9 @@ impl Survey {
                 return Err(Cause::CommaOrColumn(found).at(start));
             }
             _ => {}
+        }
+        if has_blanks && !pad && (self.contents.zero || self.contents.minus_one) {
+            notes.push(Note::MixedAir);
         }
         if self.is_paste() && self.numbers == Numbers::Unstated && !self.contents.minus_one {
             // LDtk's export has the same shape, but nearly always holds a 0 and never a flip.

@@ -1,0 +1,126 @@
+//! The part of the libretro interface that the core uses. Names are those of `libretro.h`, less
+//! their prefix; that header documents them.
+#![expect(missing_docs, reason = "libretro.h is the reference")]
+
+use std::ffi::{c_char, c_int, c_uint, c_void};
+
+pub const API_VERSION: c_uint = 1;
+pub const DEVICE_NONE: c_uint = 0;
+pub const DEVICE_JOYPAD: c_uint = 1;
+pub const DEVICE_ID_JOYPAD_MASK: c_uint = 256;
+pub const REGION_NTSC: c_uint = 0;
+pub const REGION_PAL: c_uint = 1;
+pub const MEMORY_SAVE_RAM: c_uint = 0;
+pub const MEMORY_SYSTEM_RAM: c_uint = 2;
+pub const MEMDESC_SYSTEM_RAM: u64 = 1 << 2;
+pub const PIXEL_FORMAT_XRGB8888: c_int = 1;
+pub const LOG_ERROR: c_int = 3;
+
+const EXPERIMENTAL: c_uint = 0x1_0000;
+pub const SET_MESSAGE: c_uint = 6;
+pub const SET_PIXEL_FORMAT: c_uint = 10;
+pub const SET_INPUT_DESCRIPTORS: c_uint = 11;
+pub const GET_VARIABLE: c_uint = 15;
+pub const SET_VARIABLES: c_uint = 16;
+pub const GET_VARIABLE_UPDATE: c_uint = 17;
+pub const GET_LOG_INTERFACE: c_uint = 27;
+pub const SET_MEMORY_MAPS: c_uint = 0x24 | EXPERIMENTAL;
+pub const GET_AUDIO_VIDEO_ENABLE: c_uint = 0x2F | EXPERIMENTAL;
+pub const GET_INPUT_BITMASKS: c_uint = 0x33 | EXPERIMENTAL;
+
+pub type Environment = unsafe extern "C" fn(command: c_uint, data: *mut c_void) -> bool;
+pub type VideoRefresh =
+    unsafe extern "C" fn(data: *const c_void, width: c_uint, height: c_uint, pitch: usize);
+pub type AudioSample = unsafe extern "C" fn(left: i16, right: i16);
+pub type AudioSampleBatch = unsafe extern "C" fn(data: *const i16, frames: usize) -> usize;
+pub type InputPoll = unsafe extern "C" fn();
+pub type InputState =
+    unsafe extern "C" fn(port: c_uint, device: c_uint, index: c_uint, id: c_uint) -> i16;
+pub type LogPrintf = unsafe extern "C" fn(level: c_int, format: *const c_char, ...);
+
+#[derive(Debug)]
+#[repr(C)]
+pub struct SystemInfo {
+    pub library_name: *const c_char,
+    pub library_version: *const c_char,
+    pub valid_extensions: *const c_char,
+    pub need_fullpath: bool,
+    pub block_extract: bool,
+}
+
+#[derive(Debug, Default)]
+#[repr(C)]
+pub struct SystemAvInfo {
+    pub geometry: GameGeometry,
+    pub timing: SystemTiming,
+}
+
+#[derive(Debug, Default)]
+#[repr(C)]
+pub struct GameGeometry {
+    pub base_width: c_uint,
+    pub base_height: c_uint,
+    pub max_width: c_uint,
+    pub max_height: c_uint,
+    pub aspect_ratio: f32,
+}
+
+#[derive(Debug, Default)]
+#[repr(C)]
+pub struct SystemTiming {
+    pub fps: f64,
+    pub sample_rate: f64,
+}
+
+#[derive(Debug)]
+#[repr(C)]
+pub struct GameInfo {
+    pub path: *const c_char,
+    pub data: *const c_void,
+    pub size: usize,
+    pub meta: *const c_char,
+}
+
+#[derive(Debug, Default)]
+#[repr(C)]
+pub struct Variable {
+    pub key: *const c_char,
+    pub value: *const c_char,
+}
+
+#[derive(Debug)]
+#[repr(C)]
+pub struct Message {
+    pub msg: *const c_char,
+    pub frames: c_uint,
+}
+
+#[derive(Debug, Default)]
+#[repr(C)]
+pub struct InputDescriptor {
+    pub port: c_uint,
+    pub device: c_uint,
+    pub index: c_uint,
+    pub id: c_uint,
+    pub description: *const c_char,
+}
+
+#[derive(Debug, Default)]
+#[repr(C)]
+pub struct MemoryDescriptor {
+    pub flags: u64,
+    pub ptr: *mut c_void,
+    pub offset: usize,
+    pub start: usize,
+    pub select: usize,
+    pub disconnect: usize,
+    pub len: usize,
+    pub addrspace: *const c_char,
+}
+
+#[derive(Debug)]
+#[repr(C)]
+pub struct MemoryMap {
+    pub descriptors: *const MemoryDescriptor,
+    pub num_descriptors: c_uint,
+}

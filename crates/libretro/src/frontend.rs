@@ -1,0 +1,221 @@
+//! The front end's callbacks, behind safe methods.
+//!
+//! Calling them is sound because whoever set them promised that they follow `libretro.h`.
+
+use std::ffi::{CStr, CString, c_int, c_uint};
+use std::fmt::Display;
+use std::ptr;
+
+use nestegg::{Buttons, Frame};
+
+use crate::abi;
+
+/// The NES's buttons with their numbers on the RetroPad.
+const BUTTONS: [(Buttons, c_uint, &CStr); 8] = [
+    (Buttons::B, 0, c"B"),
+    (Buttons::SELECT, 2, c"Select"),
+    (Buttons::START, 3, c"Start"),
+    (Buttons::UP, 4, c"D-Pad Up"),
+    (Buttons::DOWN, 5, c"D-Pad Down"),
+    (Buttons::LEFT, 6, c"D-Pad Left"),
+    (Buttons::RIGHT, 7, c"D-Pad Right"),
+    (Buttons::A, 8, c"A"),
+];
+const MESSAGE_FRAMES: c_uint = 360;
+
+/// What the front end will use of the coming frame. Running ahead, it throws most away.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wanted {
+    pub video: bool,
+    pub audio: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frontend {
+    pub environment: Option<abi::Environment>,
+    pub video: Option<abi::VideoRefresh>,
+    pub audio: Option<abi::AudioSampleBatch>,
+    pub input_poll: Option<abi::InputPoll>,
+    pub input_state: Option<abi::InputState>,
+    /// One call can read a whole pad.
+    pub has_input_bitmasks: bool,
+    pub plugged_in: [bool; 2],
+}
+
+impl Frontend {
+    pub(crate) const NONE: Self = Self {
+        environment: None,
+        video: None,
+        audio: None,
+        input_poll: None,
+        input_state: None,
+        has_input_bitmasks: false,
+        plugged_in: [true; 2],
+    };
+
+    /// # Safety
+    ///
+    /// `T` must be what `libretro.h` gives for `command`, and any pointer in it must be valid.
+    unsafe fn ask<T: ?Sized>(&self, command: c_uint, data: &mut T) -> bool {
+        // SAFETY: as the caller promises.
+        self.environment
+            .is_some_and(|call| unsafe { call(command, ptr::from_mut(data).cast()) })
+    }
+
+    pub(crate) fn accepts_xrgb8888(&self) -> bool {
+        // SAFETY: the command takes an enum, which is an int.
+        unsafe { self.ask(abi::SET_PIXEL_FORMAT, &mut { abi::PIXEL_FORMAT_XRGB8888 }) }
+    }
+
+    pub(crate) fn offers_input_bitmasks(&self) -> bool {
+        // SAFETY: the command takes a bool. Front ends answer by the result alone.
+        unsafe { self.ask(abi::GET_INPUT_BITMASKS, &mut false) }
+    }
+
+    pub(crate) fn declare_options(&self, options: &[(&'static CStr, &'static CStr)]) {
+        let variables = options.iter().map(|(key, value)| abi::Variable {
+            key: key.as_ptr(),
+            value: value.as_ptr(),
+        });
+        // SAFETY: the command takes variables, ended by a null one.
+        unsafe { self.ask(abi::SET_VARIABLES, &mut *null_ended(variables)) };
+    }
+
+    pub(crate) fn option(&self, key: &CStr) -> Option<String> {
+        let mut variable = abi::Variable {
+            key: key.as_ptr(),
+            value: ptr::null(),
+        };
+        // SAFETY: the command takes a variable, and leaves a string or null as its value.
+        unsafe {
+            let is_set = self.ask(abi::GET_VARIABLE, &mut variable) && !variable.value.is_null();
+            is_set.then(|| {
+                CStr::from_ptr(variable.value)
+                    .to_string_lossy()
+                    .into_owned()
+            })
+        }
+    }
+
+    pub(crate) fn options_changed(&self) -> bool {
+        let mut changed = false;
+        // SAFETY: the command takes a bool.
+        unsafe { self.ask(abi::GET_VARIABLE_UPDATE, &mut changed) && changed }
+    }
+
+    pub(crate) fn describe_pads(&self) {
+        let descriptors = (0..2).flat_map(|port| {
+            BUTTONS.map(|(_, id, name)| abi::InputDescriptor {
+                port,
+                device: abi::DEVICE_JOYPAD,
+                index: 0,
+                id,
+                description: name.as_ptr(),
+            })
+        });
+        // SAFETY: the command takes descriptors, ended by a null one.
+        unsafe { self.ask(abi::SET_INPUT_DESCRIPTORS, &mut *null_ended(descriptors)) };
+    }
+
+    /// Tells cheat searches and achievements where RAM lies among the CPU's addresses.
+    ///
+    /// # Safety
+    ///
+    /// Both RAMs must stay where they are until the game is unloaded.
+    pub(crate) unsafe fn describe_memory(&self, ram: *mut [u8], work_ram: *mut [u8]) {
+        let describe = |flags, start, memory: *mut [u8]| abi::MemoryDescriptor {
+            flags,
+            ptr: memory.cast(),
+            start,
+            len: memory.len().min(0x2000),
+            ..Default::default()
+        };
+        let descriptors = [
+            describe(abi::MEMDESC_SYSTEM_RAM, 0, ram),
+            describe(0, 0x6000, work_ram),
+        ];
+        let mut map = abi::MemoryMap {
+            descriptors: descriptors.as_ptr(),
+            num_descriptors: if work_ram.is_empty() { 1 } else { 2 },
+        };
+        // SAFETY: the command takes a map, which it copies; the caller vouches for the memory.
+        unsafe { self.ask(abi::SET_MEMORY_MAPS, &mut map) };
+    }
+
+    pub(crate) fn wanted(&self) -> Wanted {
+        const VIDEO: c_int = 1;
+        // Sound that is merely unused must still be made, for the next frame's to be right.
+        const NO_AUDIO_EVER: c_int = 8;
+        let mut flags = VIDEO;
+        // SAFETY: the command takes an int.
+        let answered = unsafe { self.ask(abi::GET_AUDIO_VIDEO_ENABLE, &mut flags) };
+        Wanted {
+            video: !answered || flags & VIDEO != 0,
+            audio: !answered || flags & NO_AUDIO_EVER == 0,
+        }
+    }
+
+    /// Shows an error to the player and logs it, on standard error if the front end has no log.
+    pub(crate) fn report(&self, error: impl Display) {
+        let text = CString::new(format!("nestegg: {error}")).unwrap_or_default();
+        let mut message = abi::Message {
+            msg: text.as_ptr(),
+            frames: MESSAGE_FRAMES,
+        };
+        let mut log: Option<abi::LogPrintf> = None;
+        // SAFETY: the commands take a message and a struct of one function, which is like printf.
+        unsafe {
+            self.ask(abi::SET_MESSAGE, &mut message);
+            self.ask(abi::GET_LOG_INTERFACE, &mut log);
+            match log {
+                Some(log) => log(abi::LOG_ERROR, c"%s\n".as_ptr(), text.as_ptr()),
+                None => eprintln!("{}", text.to_string_lossy()),
+            }
+        }
+    }
+
+    pub(crate) fn poll_pads(&self) -> [Buttons; 2] {
+        if let Some(poll) = self.input_poll {
+            // SAFETY: it takes nothing.
+            unsafe { poll() };
+        }
+        [0, 1].map(|port| match self.input_state {
+            Some(state) if self.plugged_in[port] => {
+                // SAFETY: it takes only numbers.
+                self.read_pad(|id| unsafe { state(port as c_uint, abi::DEVICE_JOYPAD, 0, id) })
+            }
+            _ => Buttons::empty(),
+        })
+    }
+
+    fn read_pad(&self, state: impl Fn(c_uint) -> i16) -> Buttons {
+        let mask = self
+            .has_input_bitmasks
+            .then(|| state(abi::DEVICE_ID_JOYPAD_MASK));
+        let is_held = |id| mask.map_or_else(|| state(id), |mask| mask >> id & 1) != 0;
+        let held = BUTTONS.iter().filter(|(_, id, _)| is_held(*id));
+        held.map(|(button, ..)| *button).collect()
+    }
+
+    pub(crate) fn show(&self, pixels: &[u32; Frame::WIDTH * Frame::HEIGHT]) {
+        let (width, height) = (Frame::WIDTH as c_uint, Frame::HEIGHT as c_uint);
+        if let Some(video) = self.video {
+            // SAFETY: the sizes are the buffer's.
+            unsafe { video(pixels.as_ptr().cast(), width, height, Frame::WIDTH * 4) };
+        }
+    }
+
+    pub(crate) fn play(&self, mut samples: &[[i16; 2]]) {
+        while let (Some(audio), [_, ..]) = (self.audio, samples) {
+            // SAFETY: the length is the buffer's.
+            match unsafe { audio(samples.as_ptr().cast(), samples.len()) } {
+                0 => break,
+                taken => samples = samples.get(taken..).unwrap_or_default(),
+            }
+        }
+    }
+}
+
+fn null_ended<T: Default>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.chain([T::default()]).collect()
+}

@@ -1,0 +1,281 @@
+//! nestegg as a [libretro](https://www.libretro.com) core, for RetroArch and other front ends.
+//!
+//! The crate builds `libnestegg_libretro.so`, which exports the functions below. `libretro.h` says
+//! when each may be called. None lets a panic out, and all but `retro_run` may be called from
+//! inside a callback.
+//!
+//! ```sh
+//! cargo build --release -p nestegg-libretro
+//! retroarch -L target/release/libnestegg_libretro.so game.nes
+//! ```
+#![expect(unsafe_code, reason = "this is the boundary with C")]
+
+pub mod abi;
+mod frontend;
+mod game;
+mod options;
+#[cfg(test)]
+mod tests;
+
+use std::ffi::{CStr, c_char, c_uint, c_void};
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::slice;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use frontend::Frontend;
+use game::{Game, Output, Pixels};
+use options::Options;
+
+// libretro passes no context, so the core's state is global. `FRONTEND` and `GAME` are never held
+// during a callback, which may call back in.
+static FRONTEND: Mutex<Frontend> = Mutex::new(Frontend::NONE);
+static GAME: Mutex<Option<Game>> = Mutex::new(None);
+static OUTPUT: Mutex<Output> = Mutex::new(Output {
+    pixels: Pixels([0; _]),
+    samples: Vec::new(),
+});
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn frontend() -> Frontend {
+    *lock(&FRONTEND)
+}
+
+/// Runs `job`. If it panics, tells the player and gives `None`.
+fn guarded<T>(job: impl FnOnce() -> T) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(job))
+        .inspect_err(|_| frontend().report("internal error; standard error has the details"))
+        .ok()
+}
+
+/// Runs `job` on the game, guarded, if one is loaded.
+fn with_game<T>(job: impl FnOnce(&mut Game) -> T) -> Option<T> {
+    guarded(|| lock(&GAME).as_mut().map(job)).flatten()
+}
+
+/// The version of the libretro interface.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_api_version() -> c_uint {
+    abi::API_VERSION
+}
+
+/// Names the core and the files that it takes.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_get_system_info(info: &mut MaybeUninit<abi::SystemInfo>) {
+    info.write(abi::SystemInfo {
+        library_name: c"nestegg".as_ptr(),
+        library_version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
+        valid_extensions: c"nes".as_ptr(),
+        need_fullpath: false,
+        block_extract: false,
+    });
+}
+
+/// Takes the callback for requests, and declares the core's options through it.
+///
+/// # Safety
+///
+/// The callback must behave as `libretro.h` says.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn retro_set_environment(callback: Option<abi::Environment>) {
+    lock(&FRONTEND).environment = callback;
+    frontend().declare_options(&options::DECLARATIONS);
+}
+
+macro_rules! callback_setter {
+    ($name:ident, $field:ident: $type:ty) => {
+        /// Takes one of the front end's callbacks.
+        ///
+        /// # Safety
+        ///
+        /// The callback must behave as `libretro.h` says.
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn $name(callback: Option<$type>) {
+            lock(&FRONTEND).$field = callback;
+        }
+    };
+}
+callback_setter!(retro_set_video_refresh, video: abi::VideoRefresh);
+callback_setter!(retro_set_audio_sample_batch, audio: abi::AudioSampleBatch);
+callback_setter!(retro_set_input_poll, input_poll: abi::InputPoll);
+callback_setter!(retro_set_input_state, input_state: abi::InputState);
+
+/// Unused: sound is sent a frame at a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_set_audio_sample(_: Option<abi::AudioSample>) {}
+
+/// Starts the core, with a pad in each port.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_init() {
+    lock(&FRONTEND).plugged_in = [true; 2];
+}
+
+/// Stops the core.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_deinit() {
+    retro_unload_game();
+}
+
+/// Plugs a pad into a port. With no device, no button is ever down.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_set_controller_port_device(port: c_uint, device: c_uint) {
+    if let Some(plugged_in) = lock(&FRONTEND).plugged_in.get_mut(port as usize) {
+        *plugged_in = device != abi::DEVICE_NONE;
+    }
+}
+
+/// Powers on with this ROM, or tells the player why not.
+///
+/// # Safety
+///
+/// `data` must be null or point to `size` bytes, and `path` must be null or a C string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn retro_load_game(info: Option<&abi::GameInfo>) -> bool {
+    let Some(info) = info else { return false };
+    // SAFETY: as the caller promises.
+    let (rom, path) = unsafe {
+        let path = (!info.path.is_null()).then(|| CStr::from_ptr(info.path));
+        (bytes(info.data, info.size), path.unwrap_or_default())
+    };
+    let path = path.to_string_lossy();
+    let file_name = Path::new(&*path).file_name().unwrap_or_default();
+    guarded(|| load(rom, &file_name.to_string_lossy()).map_err(|error| frontend().report(error)))
+        == Some(Ok(()))
+}
+
+fn load(rom: &[u8], file_name: &str) -> Result<(), String> {
+    let frontend = frontend();
+    if !frontend.accepts_xrgb8888() {
+        return Err("the front end cannot show XRGB8888 pixels; try another video driver".into());
+    }
+    let game = Game::load(rom, file_name, Options::read(&frontend))
+        .map_err(|error| format!("{file_name}: {error}"))?;
+    let [ram, work_ram] = lock(&GAME).insert(game).rams();
+    // SAFETY: the game stays in `GAME` until it is unloaded, and never moves its RAM.
+    unsafe { frontend.describe_memory(ram, work_ram) };
+    frontend.describe_pads();
+    let has_input_bitmasks = frontend.offers_input_bitmasks();
+    lock(&FRONTEND).has_input_bitmasks = has_input_bitmasks;
+    Ok(())
+}
+
+/// # Safety
+///
+/// `data` must be null or point to `size` bytes that outlive the result.
+unsafe fn bytes<'a>(data: *const c_void, size: usize) -> &'a [u8] {
+    if data.is_null() {
+        return &[];
+    }
+    // SAFETY: as the caller promises.
+    unsafe { slice::from_raw_parts(data.cast(), size) }
+}
+
+/// Fails: the core has no subsystems.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_load_game_special(_: c_uint, _: *const abi::GameInfo, _: usize) -> bool {
+    false
+}
+
+/// Powers off.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_unload_game() {
+    guarded(|| *lock(&GAME) = None);
+}
+
+/// Gives the picture's size and shape, and the frame and sample rates.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_get_system_av_info(info: &mut MaybeUninit<abi::SystemAvInfo>) {
+    info.write(with_game(|game| game.av_info()).unwrap_or_default());
+}
+
+/// NTSC, or PAL for both 50 Hz consoles.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_get_region() -> c_uint {
+    with_game(|game| game.region()).unwrap_or(abi::REGION_NTSC)
+}
+
+/// Presses the reset button.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_reset() {
+    with_game(Game::reset);
+}
+
+/// Reads the pads, runs one frame, and hands over its picture and sound.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_run() {
+    guarded(|| {
+        let frontend = frontend();
+        if frontend.options_changed() {
+            let options = Options::read(&frontend);
+            with_game(|game| game.set_options(options));
+        }
+        let (pads, wanted) = (frontend.poll_pads(), frontend.wanted());
+        let mut output = lock(&OUTPUT);
+        if with_game(|game| game.run_frame(pads, wanted, &mut output)).is_some() {
+            frontend.show(&output.pixels.0);
+            frontend.play(&output.samples);
+        }
+    });
+}
+
+/// The size of every state of this game.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_serialize_size() -> usize {
+    with_game(|game| game.state_size()).unwrap_or(0)
+}
+
+/// Saves a state.
+///
+/// # Safety
+///
+/// `data` must be null or point to `size` writable bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn retro_serialize(data: *mut c_void, size: usize) -> bool {
+    if data.is_null() {
+        return false;
+    }
+    // SAFETY: as the caller promises; the bytes are initialised first.
+    let buffer = unsafe {
+        data.cast::<u8>().write_bytes(0, size);
+        slice::from_raw_parts_mut(data.cast(), size)
+    };
+    with_game(|game| game.save_state(buffer)) == Some(true)
+}
+
+/// Loads a state, or tells the player why not and changes nothing.
+///
+/// # Safety
+///
+/// `data` must be null or point to `size` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn retro_unserialize(data: *const c_void, size: usize) -> bool {
+    // SAFETY: as the caller promises.
+    let buffer = unsafe { bytes(data, size) };
+    with_game(|game| game.load_state(buffer))
+        .is_some_and(|result| result.map_err(|error| frontend().report(error)).is_ok())
+}
+
+/// The address of system RAM or of the saved game, which holds until the game is unloaded; or null.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_get_memory_data(id: c_uint) -> *mut c_void {
+    let memory = with_game(|game| game.memory(id).map(<[u8]>::as_mut_ptr));
+    memory.flatten().unwrap_or_default().cast()
+}
+
+/// The size of what [`retro_get_memory_data`] points to.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_get_memory_size(id: c_uint) -> usize {
+    with_game(|game| game.memory(id).map_or(0, |memory| memory.len())).unwrap_or(0)
+}
+
+/// Does nothing: the core takes no cheat codes, though front ends can change its RAM themselves.
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_cheat_set(_: c_uint, _: bool, _: *const c_char) {}
+
+/// Does nothing, like [`retro_cheat_set`].
+#[unsafe(no_mangle)]
+pub extern "C" fn retro_cheat_reset() {}

@@ -1,0 +1,139 @@
+//! A front end that keeps what the core gives it.
+
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_int, c_uint, c_void};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{ptr, slice};
+
+use crate::abi;
+
+/// The most samples that this front end takes in one call.
+const AUDIO_CHUNK: usize = 300;
+
+#[derive(Default)]
+pub(crate) struct Host {
+    pub options: Vec<(&'static CStr, &'static CStr)>,
+    /// One bit for each button of the RetroPad.
+    pub pads: [i16; 2],
+    pub has_bitmasks: bool,
+    pub discards_video: bool,
+    pub pixels: Vec<u32>,
+    pub samples: Vec<[i16; 2]>,
+    pub messages: Vec<String>,
+    /// The CPU address and length of each described RAM.
+    pub memory_map: Vec<(usize, usize)>,
+}
+
+thread_local! {
+    pub(crate) static HOST: RefCell<Host> = RefCell::default();
+}
+
+/// Starts the core, and keeps other tests off it until the result is dropped.
+pub(crate) fn start() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    HOST.take();
+    crate::retro_deinit();
+    // SAFETY: the callbacks below follow libretro.h.
+    unsafe {
+        crate::retro_set_environment(Some(environment));
+        crate::retro_set_video_refresh(Some(video));
+        crate::retro_set_audio_sample_batch(Some(audio));
+        crate::retro_set_input_state(Some(input));
+    }
+    crate::retro_init();
+    turn
+}
+
+pub(crate) fn load(path: &str, rom: &[u8]) -> bool {
+    let path = CString::new(path).unwrap();
+    let info = abi::GameInfo {
+        path: path.as_ptr(),
+        data: rom.as_ptr().cast(),
+        size: rom.len(),
+        meta: ptr::null(),
+    };
+    // SAFETY: the pointers are to `path` and `rom`.
+    unsafe { crate::retro_load_game(Some(&info)) }
+}
+
+pub(crate) fn run(frames: usize) {
+    for _ in 0..frames {
+        crate::retro_run();
+    }
+}
+
+/// A copy of one of the core's memories.
+pub(crate) fn memory(id: c_uint) -> Vec<u8> {
+    let (data, size) = (
+        crate::retro_get_memory_data(id),
+        crate::retro_get_memory_size(id),
+    );
+    assert!(!data.is_null());
+    // SAFETY: the core gave both.
+    unsafe { slice::from_raw_parts(data.cast(), size) }.to_vec()
+}
+
+pub(crate) fn serialize(size: usize) -> Option<Vec<u8>> {
+    let mut state = vec![0xAA; size];
+    // SAFETY: the size is the buffer's.
+    unsafe { crate::retro_serialize(state.as_mut_ptr().cast(), size) }.then_some(state)
+}
+
+pub(crate) fn unserialize(state: &[u8]) -> bool {
+    // SAFETY: the size is the buffer's.
+    unsafe { crate::retro_unserialize(state.as_ptr().cast(), state.len()) }
+}
+
+unsafe extern "C" fn environment(command: c_uint, data: *mut c_void) -> bool {
+    // SAFETY: each command's data is cast to the type that libretro.h gives it.
+    HOST.with_borrow_mut(|host| unsafe {
+        match command {
+            abi::SET_PIXEL_FORMAT => return *data.cast::<c_int>() == abi::PIXEL_FORMAT_XRGB8888,
+            abi::GET_INPUT_BITMASKS => return host.has_bitmasks,
+            abi::GET_VARIABLE_UPDATE => *data.cast() = !host.options.is_empty(),
+            abi::GET_AUDIO_VIDEO_ENABLE => *data.cast() = 2 | c_int::from(!host.discards_video),
+            abi::GET_VARIABLE => {
+                let variable = &mut *data.cast::<abi::Variable>();
+                let asked = CStr::from_ptr(variable.key);
+                let option = host.options.iter().find(|(key, _)| *key == asked);
+                variable.value = option.map_or(ptr::null(), |(_, value)| value.as_ptr());
+            }
+            abi::SET_MESSAGE => {
+                let text = CStr::from_ptr((*data.cast::<abi::Message>()).msg);
+                host.messages.push(text.to_string_lossy().into_owned());
+            }
+            abi::SET_MEMORY_MAPS => {
+                let map = &*data.cast::<abi::MemoryMap>();
+                let parts = slice::from_raw_parts(map.descriptors, map.num_descriptors as usize);
+                host.memory_map = parts.iter().map(|part| (part.start, part.len)).collect();
+            }
+            _ => return false,
+        }
+        true
+    })
+}
+
+unsafe extern "C" fn video(data: *const c_void, width: c_uint, height: c_uint, pitch: usize) {
+    assert_eq!((width, height, pitch), (256, 240, 1024));
+    // Real front ends call back in from here, for achievements.
+    assert_eq!(crate::retro_get_memory_size(abi::MEMORY_SYSTEM_RAM), 2048);
+    // SAFETY: the core gave these sizes.
+    let pixels = unsafe { slice::from_raw_parts(data.cast(), 256 * 240) };
+    HOST.with_borrow_mut(|host| host.pixels = pixels.to_vec());
+}
+
+unsafe extern "C" fn audio(data: *const i16, frames: usize) -> usize {
+    // SAFETY: the core gave at least this many.
+    let samples = unsafe { slice::from_raw_parts(data.cast(), frames.min(AUDIO_CHUNK)) };
+    HOST.with_borrow_mut(|host| host.samples.extend_from_slice(samples));
+    samples.len()
+}
+
+extern "C" fn input(port: c_uint, _device: c_uint, _index: c_uint, id: c_uint) -> i16 {
+    HOST.with_borrow(|host| match id {
+        abi::DEVICE_ID_JOYPAD_MASK if host.has_bitmasks => host.pads[port as usize],
+        0..16 => host.pads[port as usize] >> id & 1,
+        _ => 0,
+    })
+}

@@ -1,0 +1,80 @@
+//! `nesrun` plays NES games in a window, or runs them without one for scripts and tests.
+//!
+//! ```sh
+//! nesrun game.nes
+//! nesrun game.nes --headless --frames 600 --screenshot title.png
+//! ```
+//!
+//! `player` decides everything about play and knows nothing of SDL; `window` is its SDL side.
+
+mod archive;
+mod cli;
+mod files;
+mod game;
+mod headless;
+mod info;
+mod outputs;
+#[cfg(feature = "window")]
+mod player;
+#[cfg(feature = "window")]
+mod window;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use cli::{Cli, Command, RunArgs};
+
+fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn"))
+        .format(|out, record| {
+            let level = record.level().as_str().to_lowercase();
+            writeln!(out, "nesrun: {level}: {}", record.args())
+        })
+        .init();
+    match dispatch(Cli::parse()) {
+        Ok(code) => code,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            // If standard error is closed too, the exit code is all that is left to say it.
+            let _ = writeln!(io::stderr(), "nesrun: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<ExitCode> {
+    match cli.command {
+        None => run(&cli.run)?,
+        Some(Command::Info(game)) => info::print(&game)?,
+        #[cfg(feature = "window")]
+        Some(Command::Settings { file }) => window::print_settings(file.as_deref())?,
+        Some(Command::Completions { shell }) => {
+            // Written through a buffer, because the generator panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "nesrun", &mut script);
+            io::stdout().write_all(&script)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn run(args: &RunArgs) -> Result<()> {
+    args.check().unwrap_or_else(|usage| usage.exit());
+    match args.frames {
+        Some(frames) if args.headless => headless::run(args, frames),
+        #[cfg(feature = "window")]
+        _ => window::play(args),
+        #[cfg(not(feature = "window"))]
+        _ => anyhow::bail!("this nesrun was built without a window; use --headless --frames N"),
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}

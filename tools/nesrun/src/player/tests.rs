@@ -1,0 +1,310 @@
+//! The whole player on a simulated host, with real files in a scratch folder.
+
+use std::fs;
+use std::time::Duration;
+
+use clap::Parser;
+use nestegg::Console;
+use tempfile::TempDir;
+
+use super::host::Device::Keyboard;
+use super::simulation::{SimulatedHost, Speaker};
+use super::test_rom::{self, PADS, STARTS};
+use super::*;
+use crate::cli::Cli;
+
+type TestPlayer = Player<'static, SimulatedHost>;
+
+/// Holds `roms/game.nes`; the user's data folder is `data`.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        fs::create_dir(folder.path("roms")).unwrap();
+        folder.write("roms/game.nes", test_rom::counter());
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// In the options, `@` stands for this folder.
+    fn play(&self, options: &str) -> TestPlayer {
+        let words = format!("nesrun @roms/game.nes {options}");
+        let words = words
+            .split_whitespace()
+            .map(|word| match word.strip_prefix('@') {
+                Some(name) => self.path(name),
+                None => word.into(),
+            });
+        let args = Box::leak(Box::new(Cli::parse_from(words).run));
+        let (game, data) = (args.game.load().unwrap(), Some(self.path("data")));
+        Player::new(
+            SimulatedHost::default(),
+            args,
+            game,
+            Settings::built_in(),
+            data,
+        )
+        .unwrap()
+    }
+}
+
+impl TestPlayer {
+    fn wait(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.tick().unwrap();
+            // The simulated clock outruns a real disk.
+            while (self.session.battery.as_ref()).is_some_and(battery::Battery::is_writing) {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        }
+    }
+
+    fn hold(&mut self, key: &str, ticks: u32) {
+        self.host
+            .events
+            .push_back(Event::Down(Keyboard, key.into()));
+        self.wait(ticks);
+        self.host.events.push_back(Event::Up(Keyboard, key.into()));
+    }
+
+    fn tap(&mut self, key: &str) {
+        self.hold(key, 1);
+    }
+
+    fn frame(&self) -> u64 {
+        self.session.history.frame()
+    }
+
+    fn saved_game(&self) -> Vec<u8> {
+        self.session.console.cartridge().save_data().unwrap().into()
+    }
+
+    #[track_caller]
+    fn assert_shows(&self, text: &str) {
+        let shown = self.messages.lines(1000).join("\n");
+        assert!(shown.contains(text), "{text:?} is not in {shown:?}");
+    }
+}
+
+#[test]
+fn keys_reach_the_game_and_its_sound_reaches_the_device() {
+    let folder = Folder::new();
+    let mut player = folder.play("");
+    player.hold("X", 10);
+    player.hold("D", 10);
+    assert_eq!(player.session.console.ram()[PADS..][..2], [0, 0x80]);
+    assert!(player.host.speaker.heard);
+    player.tap("M");
+    player.host.speaker.heard = false;
+    player.tap("F2");
+    player.wait(10);
+    assert_eq!(player.session.console.ram()[STARTS], 2);
+    assert!(!player.host.speaker.heard);
+}
+
+#[test]
+fn pause_step_fast_forward_and_rewind_move_through_time() {
+    let folder = Folder::new();
+    let mut player = folder.play("");
+    player.wait(10);
+    player.tap("P");
+    player.wait(5);
+    assert_eq!(player.frame(), 10);
+    assert_eq!(player.host.title, "game.nes (paused) - nesrun");
+    player.tap("N");
+    player.wait(5);
+    assert_eq!(player.frame(), 11);
+    player.tap("P");
+    player.hold("Tab", 5);
+    assert_eq!(player.frame(), 12 + 5 * 4);
+    player.hold("Backspace", 3);
+    assert_eq!(player.frame(), 32 - 3 * 2);
+}
+
+#[test]
+fn the_picture_keys_change_the_window_but_not_screenshots() {
+    let folder = Folder::new();
+    let mut player = folder.play("");
+    player.wait(9);
+    player.tap("F12");
+    let plain = player.host.shown.clone();
+    player.tap("F1");
+    assert!(player.host.shown != plain);
+    player.tap("F4");
+    assert_eq!(player.host.shown.height(), 224);
+    player.tap("F12");
+    assert!(folder.read("roms/game-1.png") == folder.read("roms/game-2.png"));
+    player.tap("Escape");
+    assert!(!player.is_over() && !player.showing_keys);
+}
+
+#[test]
+fn a_game_that_never_stops_writing_is_saved_as_it_goes_and_at_the_end() {
+    let folder = Folder::new();
+    let mut player = folder.play("");
+    player.wait(130);
+    assert!(folder.read("roms/game.sav")[0] > 100);
+    let last = player.saved_game();
+    player.tap("P");
+    player.tap("Escape");
+    player.run().unwrap();
+    assert!(folder.read("roms/game.sav") == last);
+    assert!(folder.play("").saved_game() == last);
+    assert_eq!(folder.path("roms").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn a_file_of_the_wrong_size_or_from_another_program_is_kept() {
+    let folder = Folder::new();
+    folder.write("roms/game.sav", "short");
+    let mut player = folder.play("");
+    player.assert_shows("5 bytes");
+    player.wait(70);
+    folder.write("roms/game.sav", [7; 8192]);
+    player.wait(70);
+    assert_eq!(folder.read("roms/game.sav-1.bak"), b"short");
+    assert!(folder.read("roms/game.sav-2.bak") == [7; 8192]);
+    assert!(folder.read("roms/game.sav")[0] > 100);
+}
+
+#[test]
+fn the_data_folder_serves_when_the_file_beside_the_rom_cannot_be_written() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("roms/game.sav")).unwrap();
+    let mut player = folder.play("");
+    player.wait(20);
+    let saved = player.saved_game();
+    drop(player);
+    assert_eq!(folder.path("data").read_dir().unwrap().count(), 1);
+    assert!(saved[0] > 0 && folder.play("").saved_game() == saved);
+}
+
+#[test]
+fn a_failed_write_is_shown_and_tried_again() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("roms/game.sav")).unwrap();
+    folder.write("data", "a file, not a folder");
+    assert!(folder.play("--frames 9").run().is_err());
+    let mut player = folder.play("");
+    player.wait(70);
+    player.assert_shows("the game is not saved");
+    fs::remove_dir(folder.path("roms/game.sav")).unwrap();
+    player.tap("P");
+    player.wait(70);
+    assert!(folder.read("roms/game.sav") == player.saved_game());
+}
+
+#[test]
+fn an_old_state_backs_up_the_newer_saved_game() {
+    let folder = Folder::new();
+    let mut player = folder.play("");
+    player.wait(10);
+    player.tap("P");
+    player.tap("F7");
+    player.tap("F5");
+    let old = player.session.console.save_state();
+    assert!(folder.read("roms/game.state2") == old);
+    player.tap("N");
+    let newer = player.saved_game();
+    player.tap("F9");
+    assert!(player.session.console.save_state() == old);
+    assert!(folder.read("roms/game.backups/game-1.sav") == newer);
+    player.assert_shows("game-1.sav");
+    player.tap("F6");
+    player.tap("F9");
+    player.assert_shows("Slot 1 is empty");
+}
+
+#[test]
+fn a_recording_replays_exactly_from_a_saved_game_and_after_rewinding() {
+    let folder = Folder::new();
+    folder.write("roms/game.sav", [9; 8192]);
+    let mut player = folder.play("--record @play.in");
+    for (key, ticks) in [("X", 9), ("F2", 6), ("W", 9), ("Backspace", 3), ("Left", 4)] {
+        player.hold(key, ticks);
+    }
+    player.tap("Escape");
+    let (frames, end) = (player.frame(), player.session.console.clone());
+    player.run().unwrap();
+
+    let mut console = Console::new(&test_rom::counter()).unwrap();
+    console.load_state(&folder.read("play.in.state")).unwrap();
+    let script = InputScript::parse(&folder.read("play.in")).unwrap();
+    assert_eq!(script.to_string(), "0 a\n9 reset\n15 - up\n18 left\n");
+    for frame in 0..frames {
+        crate::game::play_frame(&mut console, script.at(frame));
+    }
+    assert_eq!((console.cycles(), console.ram()), (end.cycles(), end.ram()));
+    assert!(console.cartridge().save_data() == end.cartridge().save_data());
+}
+
+#[test]
+fn a_dropped_file_replaces_the_game_only_if_it_loads() {
+    let folder = Folder::new();
+    folder.write("other.nes", test_rom::other_game());
+    folder.write("notes.txt", "not a ROM, but long enough");
+    let mut player = folder.play("");
+    player
+        .host
+        .events
+        .push_back(Event::Dropped(folder.path("notes.txt")));
+    player.wait(10);
+    player.assert_shows("no iNES header");
+    let saved = player.saved_game();
+    player
+        .host
+        .events
+        .push_back(Event::Dropped(folder.path("other.nes")));
+    player.wait(1);
+    assert_eq!(
+        (player.frame(), &*player.host.title),
+        (1, "other.nes - nesrun")
+    );
+    assert!(folder.read("roms/game.sav") == saved);
+}
+
+#[test]
+fn watching_survives_a_missing_and_a_half_written_rom() {
+    let folder = Folder::new();
+    let mut player = folder.play("--watch");
+    fs::remove_file(folder.path("roms/game.nes")).unwrap();
+    player.wait(40);
+    folder.write("roms/game.nes", &test_rom::other_game()[..9000]);
+    player.wait(40);
+    player.assert_shows("still running the last build");
+    assert_eq!(player.frame(), 80);
+    folder.write("roms/game.nes", test_rom::other_game());
+    player.wait(40);
+    assert!(player.frame() < 40);
+    assert_eq!(player.session.console.peek(0xCFF0), 1);
+}
+
+#[test]
+#[ignore = "takes a few minutes; `pacing` runs the same without a console"]
+fn ten_minutes_of_the_whole_player_keep_the_frame_rate_and_leave_no_gap() {
+    for display in [60.0, 75.0, 144.0] {
+        for device in [44_100.0, 48_000.0] {
+            let folder = Folder::new();
+            let mut player = folder.play("");
+            player.host = SimulatedHost::new(Some(display), Speaker::new(device, 1.001));
+            while player.host.now().as_secs() < 600 {
+                player.tick().unwrap();
+            }
+            let rate = player.frame() as f64 / 600.0;
+            assert!((rate - 60.0988).abs() < 0.01, "{display} Hz: {rate}");
+            assert_eq!(player.host.speaker.gaps, 0, "{display} Hz, {device} Hz");
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! SDL's events as the player's, and the names of keys and buttons.
+
+use anyhow::{Error, Result};
+use sdl2::controller::{self, Button, GameController};
+use sdl2::event::Event as Sdl;
+use sdl2::keyboard::Scancode;
+use sdl2::{EventPump, GameControllerSubsystem};
+
+use crate::player::host::{Axis, Device, Event};
+use crate::player::settings::Spellers;
+
+/// Keys go by their place, named as on a US keyboard, so that B lies beside A on every layout.
+pub(super) const SPELLERS: Spellers = Spellers {
+    key: |name| {
+        let key = match name.to_lowercase().as_str() {
+            "enter" => Scancode::Return,
+            "esc" => Scancode::Escape,
+            _ => Scancode::from_name(name)?,
+        };
+        Some(key.name().to_owned())
+    },
+    gamepad_button: |name| match name.to_lowercase().as_str() {
+        trigger @ ("lefttrigger" | "righttrigger") => Some(trigger.to_owned()),
+        _ => Button::from_string(name).map(Button::string),
+    },
+};
+
+pub(super) struct Input {
+    /// SDL sends a gamepad's events only while it is open.
+    gamepads: Vec<GameController>,
+    gamepad_system: Option<GameControllerSubsystem>,
+    pub(super) events: EventPump,
+}
+
+impl Input {
+    /// Gamepads that are already plugged in arrive as events too.
+    pub(super) fn new(sdl: &sdl2::Sdl) -> Result<Self> {
+        let gamepad_system = sdl.game_controller();
+        Ok(Self {
+            gamepads: Vec::new(),
+            gamepad_system: (gamepad_system
+                .inspect_err(|cause| log::warn!("no gamepads: {cause}")))
+            .ok(),
+            events: sdl.event_pump().map_err(Error::msg)?,
+        })
+    }
+
+    pub(super) fn poll(&mut self) -> Option<Event> {
+        loop {
+            let event = self.events.poll_event()?;
+            if let Some(event) = self.translate(event) {
+                return Some(event);
+            }
+        }
+    }
+
+    fn translate(&mut self, event: Sdl) -> Option<Event> {
+        Some(match event {
+            Sdl::Quit { .. } => Event::Quit,
+            Sdl::DropFile { filename, .. } => Event::Dropped(filename.into()),
+            // SDL releases all keys itself when the window loses the focus.
+            Sdl::KeyDown { scancode, .. } => Event::Down(Device::Keyboard, scancode?.name().into()),
+            Sdl::KeyUp { scancode, .. } => Event::Up(Device::Keyboard, scancode?.name().into()),
+            Sdl::ControllerButtonDown { which, button, .. } => {
+                Event::Down(Device::Gamepad(which), button.string())
+            }
+            Sdl::ControllerButtonUp { which, button, .. } => {
+                Event::Up(Device::Gamepad(which), button.string())
+            }
+            Sdl::ControllerAxisMotion {
+                which, axis, value, ..
+            } => Event::Moved(which, translate_axis(axis)?, value),
+            // Only in the two "added" events is `which` a place in a list, not an instance id.
+            Sdl::ControllerDeviceAdded { which, .. } => self.open_gamepad(which)?,
+            Sdl::JoyDeviceAdded { which, .. } => {
+                if !self.gamepad_system.as_ref()?.is_game_controller(which) {
+                    log::warn!(
+                        "a joystick has no known layout; give it one in SDL_GAMECONTROLLERCONFIG"
+                    );
+                }
+                return None;
+            }
+            Sdl::ControllerDeviceRemoved { which, .. } => {
+                self.gamepads.retain(GameController::attached);
+                Event::Unplugged(which)
+            }
+            _ => return None,
+        })
+    }
+
+    fn open_gamepad(&mut self, index: u32) -> Option<Event> {
+        let gamepad = (self.gamepad_system.as_ref()?.open(index))
+            .inspect_err(|cause| log::warn!("cannot open a gamepad: {cause}"))
+            .ok()?;
+        let id = gamepad.instance_id();
+        self.gamepads.push(gamepad);
+        Some(Event::Plugged(id))
+    }
+}
+
+fn translate_axis(axis: controller::Axis) -> Option<Axis> {
+    match axis {
+        controller::Axis::LeftX => Some(Axis::StickX),
+        controller::Axis::LeftY => Some(Axis::StickY),
+        controller::Axis::TriggerLeft => Some(Axis::LeftTrigger),
+        controller::Axis::TriggerRight => Some(Axis::RightTrigger),
+        controller::Axis::RightX | controller::Axis::RightY => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::player::settings::Settings;
+
+    #[test]
+    fn the_built_in_names_are_spelled_as_events_spell_them() {
+        let settings = Settings::built_in();
+        for (bindings, spell) in [
+            (settings.player1, SPELLERS.key),
+            (settings.player2, SPELLERS.key),
+            (settings.keys, SPELLERS.key),
+            (settings.gamepad, SPELLERS.gamepad_button),
+        ] {
+            for name in bindings.into_values().flat_map(|names| names.0) {
+                assert_eq!(spell(&name.to_uppercase()), Some(name));
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The player's [`Host`] on SDL2.
+
+mod input;
+mod screen;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Error, Result};
+use sdl2::Sdl;
+use sdl2::audio::{AudioQueue, AudioSpecDesired};
+use signal_hook::consts;
+
+use crate::cli::RunArgs;
+use crate::game::SAMPLE_RATE;
+use crate::player::canvas::{Canvas, Scaling};
+use crate::player::host::{Event, Host};
+use crate::player::settings::Settings;
+use crate::player::{self, Player};
+use input::{Input, SPELLERS};
+use screen::Screen;
+
+pub(crate) fn play(args: &RunArgs) -> Result<()> {
+    let game = args.game.load()?;
+    let settings = Settings::load(args.window.settings.as_deref(), SPELLERS)?;
+    let stop = catch_signals()?;
+
+    let sdl = sdl2::init().map_err(Error::msg)?;
+    let screen = Screen::open(&sdl, args.window.fullscreen)?;
+    let sound = (!args.no_audio).then(|| open_sound(&sdl)).transpose();
+    let host = SdlHost {
+        screen,
+        input: Input::new(&sdl)?,
+        sound: sound.unwrap_or_else(|cause| {
+            log::warn!("playing without sound, as no sound device opens: {cause}");
+            None
+        }),
+        start: Instant::now(),
+        stop,
+    };
+    Player::new(host, args, game, settings, player::data_folder())?.run()
+}
+
+pub(crate) fn print_settings(file: Option<&Path>) -> Result<()> {
+    let settings = toml::to_string(&Settings::load(file, SPELLERS)?)?;
+    let mut out = io::stdout();
+    if let Some(path) = Settings::usual_path() {
+        writeln!(out, "# nesrun reads {}", path.display())?;
+    }
+    Ok(write!(out, "{settings}")?)
+}
+
+/// Makes these signals a request to quit, so that the game is saved. SDL would see to the first
+/// two, but not when a shell has started us in the background with Ctrl-C ignored.
+fn catch_signals() -> Result<Arc<AtomicBool>> {
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [
+        consts::SIGINT,
+        consts::SIGTERM,
+        #[cfg(unix)]
+        consts::SIGHUP,
+    ] {
+        signal_hook::flag::register(signal, Arc::clone(&stop)).context("cannot catch signals")?;
+    }
+    Ok(stop)
+}
+
+/// SDL converts to the device's own rate and channels.
+fn open_sound(sdl: &Sdl) -> Result<AudioQueue<i16>, String> {
+    let format = AudioSpecDesired {
+        freq: Some(SAMPLE_RATE as i32),
+        channels: Some(1),
+        samples: Some(512),
+    };
+    let queue = sdl.audio()?.open_queue(None, &format)?;
+    queue.resume();
+    Ok(queue)
+}
+
+struct SdlHost {
+    screen: Screen,
+    input: Input,
+    sound: Option<AudioQueue<i16>>,
+    start: Instant,
+    stop: Arc<AtomicBool>,
+}
+
+impl Host for SdlHost {
+    fn now(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    fn sleep(&mut self, time: Duration) {
+        std::thread::sleep(time);
+    }
+
+    fn poll_event(&mut self) -> Option<Event> {
+        if self.stop.swap(false, Ordering::Relaxed) {
+            return Some(Event::Quit);
+        }
+        self.input.poll()
+    }
+
+    fn present(&mut self, canvas: &Canvas, scaling: Scaling) -> Result<()> {
+        let shown = self.screen.present(canvas, scaling, &self.input.events);
+        shown
+            .map_err(Error::msg)
+            .context("cannot draw in the window")
+    }
+
+    fn set_title(&mut self, title: &str) {
+        self.screen.set_title(title);
+    }
+
+    fn toggle_fullscreen(&mut self) -> Result<()> {
+        self.screen.toggle_fullscreen()
+    }
+
+    fn queued_sound(&self) -> Option<usize> {
+        Some(self.sound.as_ref()?.size() as usize / size_of::<i16>())
+    }
+
+    fn queue_sound(&mut self, samples: &[i16]) {
+        if let Some(Err(cause)) = self.sound.as_ref().map(|queue| queue.queue_audio(samples)) {
+            log::warn!("playing on without sound: {cause}");
+            self.sound = None;
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The `nesrun` command, run as users run it.
+
+mod headless;
+mod loading;
+mod rom;
+mod usage;
+#[cfg(feature = "window")]
+mod window;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use assert_cmd::assert::OutputAssertExt;
+use tempfile::TempDir;
+
+/// A scratch folder that holds [`rom::counter`] as `game.nes`, and is the user's home too.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        folder.write("game.nes", rom::counter());
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// `nesrun` with these words, and with no display, sound device or settings of the real user.
+    fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_nesrun"));
+        command.args(words.split_whitespace()).current_dir(&self.0);
+        for name in [
+            "HOME",
+            "XDG_CONFIG_HOME",
+            "XDG_DATA_HOME",
+            "XDG_RUNTIME_DIR",
+        ] {
+            command.env(name, self.0.path());
+        }
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "RUST_LOG"] {
+            command.env_remove(name);
+        }
+        command.envs([("SDL_VIDEODRIVER", "dummy"), ("SDL_AUDIODRIVER", "dummy")]);
+        command
+    }
+
+    /// Runs a command that should succeed, and returns its standard output.
+    #[track_caller]
+    fn run(&self, words: &str) -> String {
+        let done = self.command(words).assert().success();
+        String::from_utf8(done.get_output().stdout.clone()).unwrap()
+    }
+
+    /// Runs a command that should exit with this code, and returns its standard error.
+    #[track_caller]
+    fn fail(&self, words: &str, code: i32) -> String {
+        stderr_of(&mut self.command(words), code)
+    }
+
+    /// The RAM after a headless run.
+    #[track_caller]
+    fn ram_after(&self, words: &str) -> Vec<u8> {
+        self.run(&format!("{words} --headless --dump ram=ram"));
+        self.read("ram")
+    }
+}
+
+#[track_caller]
+fn stderr_of(command: &mut Command, code: i32) -> String {
+    let done = command.assert().code(code);
+    String::from_utf8(done.get_output().stderr.clone()).unwrap()
+}
+
+#[track_caller]
+fn assert_says(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in {text:?}");
+    }
+}

@@ -24,4 +24,4 @@ macro_rules! demos {
     };
 }
 
-demos!("eggs", "rooms", "jump");
+demos!("eggs", "maze", "rooms", "jump");

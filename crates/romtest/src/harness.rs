@@ -227,6 +227,7 @@ impl Harness {
             if target.is_at(Place::of_pc(&self.console))
                 && still_there != Some(self.console.registers().s)
             {
+                self.console.catch_up();
                 return Ok(self.console.cycles() - start);
             }
         }
@@ -313,11 +314,13 @@ impl Harness {
             }
         }
         self.console.set_registers(caller);
+        self.console.catch_up();
         Ok(call)
     }
 
+    /// Leaves the PPU and APU behind, so a run of these must end by catching up.
     fn step(&mut self) -> Result<nestegg::Step> {
-        let step = self.console.step();
+        let step = self.console.step_late(&mut |_| ());
         self.ensure_running().map(|()| step)
     }
 
@@ -330,7 +333,8 @@ impl Harness {
         Ok(())
     }
 
-    fn gave_up(&self, goal: String, frames: u64) -> Error {
+    fn gave_up(&mut self, goal: String, frames: u64) -> Error {
+        self.console.catch_up();
         let at = self.whereabouts();
         Error::OutOfFrames { goal, frames, at }
     }

@@ -90,7 +90,8 @@ impl Executed {
     }
 }
 
-/// Runs a frame, and shows `observer` each step once it has run.
+/// Runs a frame, and shows `observer` each step once it has run. The PPU runs late meanwhile: its
+/// registers are right, but only an [`Access`] knows where the beam is.
 pub(crate) fn run_frame(console: &mut Console, mut observer: impl FnMut(&Console, &Executed)) {
     let mut executed = Executed {
         place: Place::of_pc(console),
@@ -102,7 +103,7 @@ pub(crate) fn run_frame(console: &mut Console, mut observer: impl FnMut(&Console
         executed.previous_place = executed.place;
         executed.place = Place::new(console, executed.before.pc);
         executed.accesses.clear();
-        let step = console.step_observed(&mut |access| executed.accesses.push(access));
+        let step = console.step_late(&mut |access| executed.accesses.push(access));
         executed.after = console.registers();
         executed.cycles = step.cycles.into();
         let fetched = executed.cpu_accesses().next().map(|fetch| fetch.value);

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use nestegg::{Console, Palette, StateError};
+use nestegg::{Console, StateError};
 use nestegg_romtest::InputScript;
 
 use crate::files;
 use crate::game::{GameArgs, MachineArgs};
+use crate::inspect::InspectArgs;
 use crate::outputs::OutputArgs;
 
 const EXAMPLES: &str = "\
@@ -79,6 +80,8 @@ pub(crate) struct RunArgs {
     pub(crate) machine: MachineArgs,
     #[command(flatten)]
     pub(crate) outputs: OutputArgs,
+    #[command(flatten)]
+    pub(crate) inspect: InspectArgs,
     #[cfg(feature = "window")]
     #[command(flatten)]
     pub(crate) window: WindowArgs,
@@ -110,7 +113,12 @@ impl RunArgs {
         if self.no_video && self.outputs.dumps_frame() {
             return conflict("--dump frame needs the picture; leave out --no-video".to_owned());
         }
-        let sources = [&self.game.path, &self.input, &self.palette];
+        let sources = [
+            &self.game.path,
+            &self.input,
+            &self.palette,
+            &self.inspect.symbols,
+        ];
         let sources = || sources.iter().copied().flatten();
         match (self.written()).find(|output| sources().any(|source| files::same(source, output))) {
             Some(output) => conflict(format!(
@@ -131,20 +139,9 @@ impl RunArgs {
 
     /// The script of `--input`, or one that presses nothing.
     pub(crate) fn script(&self) -> Result<InputScript> {
-        (self.input.as_deref()).map_or_else(|| Ok(InputScript::default()), read_script)
+        let script = self.input.as_ref().map(InputScript::open).transpose()?;
+        Ok(script.unwrap_or_default())
     }
-}
-
-pub(crate) fn read_script(path: &Path) -> Result<InputScript> {
-    files::parse(path, 64 << 20, |file| Ok(InputScript::parse(file)?))
-}
-
-/// The colours of a `.pal` file, or the built-in ones.
-pub(crate) fn read_palette(path: Option<&Path>) -> Result<Palette> {
-    path.map_or_else(
-        || Ok(Palette::default()),
-        |path| files::parse(path, 1 << 20, |file| Ok(Palette::from_pal(file)?)),
-    )
 }
 
 /// Puts the console in the state that a file holds. On failure it is unchanged.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nestegg::{Cartridge, Config, Console, Header, RamFill, Region, Shortcuts};
-use nestegg_romtest::Input;
+
 use nestegg_toolkit::demos;
 
 use crate::{archive, files};
@@ -172,16 +172,6 @@ fn parse_ram_fill(text: &str) -> Result<RamFill, &'static str> {
             .map(RamFill::Random)
             .ok_or("use zeros, ff, random, or random:SEED with a whole number"),
     }
-}
-
-/// Runs one frame with this input.
-pub(crate) fn play_frame(console: &mut Console, input: Input) {
-    if input.reset {
-        console.reset();
-    }
-    console.set_buttons(nestegg::Port::One, input.pads[0]);
-    console.set_buttons(nestegg::Port::Two, input.pads[1]);
-    console.run_frame();
 }
 
 pub(crate) fn jam_report(console: &Console) -> String {

@@ -13,6 +13,7 @@ mod files;
 mod game;
 mod headless;
 mod info;
+mod inspect;
 mod outputs;
 #[cfg(feature = "window")]
 mod player;

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use hound::{SampleFormat, WavSpec, WavWriter};
-use nestegg::{Console, Frame, Palette, Region};
+use nestegg::{Console, Region};
 
 use crate::cli::RunArgs;
 use crate::files;
 use crate::game::SAMPLE_RATE;
+use crate::inspect::Viewer;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Files to write")]
@@ -19,6 +20,9 @@ pub(crate) struct OutputArgs {
     /// The last frame, as a 256x240 PNG
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
+    /// The nametables, pattern tables and palettes at the end, as a PNG
+    #[arg(long, value_name = "FILE")]
+    pub(crate) views: Option<PathBuf>,
     /// All sound, as 16-bit mono PCM at 48 kHz
     #[arg(long, value_name = "FILE")]
     pub(crate) wav: Option<PathBuf>,
@@ -28,11 +32,20 @@ pub(crate) struct OutputArgs {
     /// The console's state at the end
     #[arg(long, value_name = "FILE")]
     save_state: Option<PathBuf>,
+    /// A log of every instruction, with symbols
+    #[arg(long, value_name = "FILE", requires = "headless")]
+    pub(crate) trace: Option<PathBuf>,
 }
 
 impl OutputArgs {
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
-        let single = [&self.screenshot, &self.wav, &self.save_state];
+        let single = [
+            &self.screenshot,
+            &self.views,
+            &self.wav,
+            &self.save_state,
+            &self.trace,
+        ];
         let dumps = self.dumps.iter().map(|(_, path)| path);
         (single.into_iter().flatten().chain(dumps)).map(PathBuf::as_path)
     }
@@ -116,7 +129,7 @@ impl<'a> Outputs<'a> {
         append().with_context(|| files::cannot_write(path))
     }
 
-    pub(crate) fn finish(self, console: &Console, palette: &Palette) -> Result<()> {
+    pub(crate) fn finish(self, console: &Console, viewer: &Viewer) -> Result<()> {
         if let Some(path) = &self.args.save_state {
             files::write(path, console.save_state())?;
         }
@@ -124,7 +137,10 @@ impl<'a> Outputs<'a> {
             wav.finalize().with_context(|| files::cannot_write(path))?;
         }
         if let Some(path) = &self.args.screenshot {
-            files::write(path, screenshot(console, palette)?)?;
+            files::write(path, viewer.screen(console).to_png())?;
+        }
+        if let Some(path) = &self.args.views {
+            files::write(path, viewer.views(console).to_png())?;
         }
         for (space, path) in &self.args.dumps {
             files::write(path, space.read(console))?;
@@ -139,15 +155,4 @@ fn check_wav_length(seconds: f64) -> Result<()> {
         "a WAV file holds at most {MAX_WAV_HOURS} hours; run fewer frames"
     );
     Ok(())
-}
-
-/// The last frame as a PNG file.
-pub(crate) fn screenshot(console: &Console, palette: &Palette) -> Result<Vec<u8>> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, Frame::WIDTH as u32, Frame::HEIGHT as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&console.frame().to_rgb(palette))?;
-    writer.finish()?;
-    Ok(file)
 }

@@ -8,7 +8,6 @@ use super::Player;
 use super::canvas::{Overscan, Scaling};
 use super::host::Host;
 use super::settings::Action;
-use crate::outputs;
 
 const SLOTS: u8 = 10;
 
@@ -39,11 +38,7 @@ impl<H: Host> Player<'_, H> {
             Action::LoadState => self.load_slot()?,
             Action::PreviousSlot => self.choose_slot(self.slot + SLOTS - 1),
             Action::NextSlot => self.choose_slot(self.slot + 1),
-            Action::Screenshot => {
-                let png = outputs::screenshot(&self.session.console, &self.palette)?;
-                let path = self.session.storage.write_numbered(".png", &png)?;
-                self.messages.say(format!("Wrote {}", path.display()));
-            }
+            Action::Screenshot => self.take_screenshot()?,
             Action::Mute => {
                 self.muted ^= true;
                 (self.messages).say(if self.muted { "Sound off" } else { "Sound on" });
@@ -51,6 +46,8 @@ impl<H: Host> Player<'_, H> {
             Action::Fullscreen => self.host.toggle_fullscreen()?,
             Action::Scaling => self.toggle_scaling(),
             Action::Overscan => self.toggle_overscan(),
+            Action::Views => self.showing_views ^= true,
+            Action::Overlay => self.toggle_overlay(),
             // The pads' buttons are read when a frame starts.
             _ => {}
         }
@@ -86,6 +83,7 @@ impl<H: Host> Player<'_, H> {
     }
 
     pub(super) fn load_state(&mut self, path: &Path) -> Result<()> {
+        self.viewer.scroll = None;
         if let Some(backup) = self.session.load_state(path)? {
             let backup = backup.display();
             (self.messages).warn(format!(
@@ -93,6 +91,30 @@ impl<H: Host> Player<'_, H> {
             ));
         }
         Ok(())
+    }
+
+    fn take_screenshot(&mut self) -> Result<()> {
+        let picture = if self.showing_views {
+            self.viewer.views(&self.session.console)
+        } else {
+            self.viewer.screen(&self.session.console)
+        };
+        let path = self
+            .session
+            .storage
+            .write_numbered(".png", &picture.to_png())?;
+        self.messages.say(format!("Wrote {}", path.display()));
+        Ok(())
+    }
+
+    fn toggle_overlay(&mut self) {
+        std::mem::swap(&mut self.viewer.overlay, &mut self.hidden_overlay);
+        self.messages
+            .say(match (&self.viewer.overlay, &self.hidden_overlay) {
+                (Some(_), _) => "Overlay on",
+                (_, Some(_)) => "Overlay off",
+                _ => "Start with --overlay MAP",
+            });
     }
 
     fn toggle_scaling(&mut self) {

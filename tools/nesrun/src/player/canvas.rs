@@ -2,6 +2,7 @@
 
 use font8x8::legacy::BASIC_LEGACY;
 use nestegg::{Frame, Palette};
+use nestegg_romtest::Image;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -45,6 +46,14 @@ impl Canvas {
         self.width = Frame::WIDTH;
         self.pixels.resize(Frame::WIDTH * Frame::HEIGHT, 0);
         frame.write_xrgb(palette, &mut self.pixels);
+    }
+
+    pub(super) fn show_image(&mut self, image: &Image) {
+        let pixels = image.rgb().as_chunks().0.iter();
+        self.width = image.width();
+        self.pixels.clear();
+        self.pixels
+            .extend(pixels.map(|&[r, g, b]| u32::from_be_bytes([0, r, g, b])));
     }
 
     pub(super) fn crop_overscan(&mut self) {

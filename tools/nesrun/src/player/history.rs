@@ -9,8 +9,6 @@ use anyhow::Result;
 use nestegg::Console;
 use nestegg_romtest::{Input, InputScript};
 
-use crate::game;
-
 /// A minute, with a little over for NTSC's 60.1 frames a second.
 const REWIND_FRAMES: u64 = 3610;
 /// States are taken further apart when they are large, so that a minute always fits in this.
@@ -47,7 +45,8 @@ impl History {
             self.states.pop_front();
         }
         self.inputs.record(self.frame, input);
-        game::play_frame(console, input);
+        input.apply(console);
+        console.run_frame();
         self.frame += 1;
     }
 
@@ -65,7 +64,8 @@ impl History {
         if let Some((taken, state)) = self.states.back() {
             console.load_state(state)?;
             for frame in *taken..target {
-                game::play_frame(console, self.inputs.at(frame));
+                self.inputs.at(frame).apply(console);
+                console.run_frame();
             }
         }
         self.frame = target;

@@ -26,16 +26,18 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use nestegg::{Buttons, Palette};
+use nestegg::Buttons;
+use nestegg_romtest::{InputScript, Overlay};
 
-use crate::cli::{self, RunArgs};
+use crate::cli::RunArgs;
 use crate::game::Game;
+use crate::inspect::Viewer;
 use crate::outputs::Outputs;
 use canvas::{Canvas, Overscan};
 use controls::Controls;
 use host::{Event, Host};
 use messages::Messages;
-use nestegg_romtest::InputScript;
+
 use pacing::{FrameClock, SoundFeed};
 use recording::Recording;
 use session::Session;
@@ -54,7 +56,9 @@ pub(crate) struct Player<'a, H> {
     args: &'a RunArgs,
     settings: Settings,
     data_folder: Option<PathBuf>,
-    palette: Palette,
+    viewer: Viewer,
+    /// Where the overlay waits while it is switched off.
+    hidden_overlay: Option<Overlay>,
 
     session: Session,
     script: InputScript,
@@ -72,6 +76,7 @@ pub(crate) struct Player<'a, H> {
     paused: bool,
     muted: bool,
     showing_keys: bool,
+    showing_views: bool,
     step_wanted: bool,
     reset_wanted: bool,
     quit_wanted: bool,
@@ -90,7 +95,8 @@ impl<'a, H: Host> Player<'a, H> {
         let mut player = Self {
             host,
             args,
-            palette: cli::read_palette(palette)?,
+            viewer: Viewer::new(palette, args.inspect.overlay(&session.game)?)?,
+            hidden_overlay: None,
             settings,
             data_folder,
             script: args.script()?,
@@ -107,11 +113,13 @@ impl<'a, H: Host> Player<'a, H> {
             paused: false,
             muted: false,
             showing_keys: false,
+            showing_views: false,
             step_wanted: false,
             reset_wanted: false,
             quit_wanted: false,
         };
         player.begin_session();
+        player.start_watching(args.inspect.symbols.as_deref());
         if let Some(path) = &args.load_state {
             player.load_state(path)?;
         }
@@ -126,9 +134,15 @@ impl<'a, H: Host> Player<'a, H> {
     fn begin_session(&mut self) {
         self.messages.warn_on_error(self.session.load_saved_game());
         (self.session.console).set_audio_enabled(!self.args.no_audio);
-        let rom = self.session.game.path.clone();
-        self.watch = (self.args.window.watch).then(|| Watch::new(rom.into_iter().collect()));
+        self.viewer.scroll = None;
         self.set_paused(false);
+    }
+
+    fn start_watching(&mut self, symbols: Option<&Path>) {
+        let rom = self.session.game.path.as_deref();
+        self.watch = rom
+            .filter(|_| self.args.window.watch)
+            .map(|rom| Watch::new(rom, symbols));
     }
 
     /// Plays until the player quits or the frames that were asked for have run.
@@ -140,7 +154,7 @@ impl<'a, H: Host> Player<'a, H> {
         // Each is tried whatever became of the others.
         let saved = self.session.flush_saved_game();
         let recorded = (self.recording).map_or(Ok(()), |it| it.finish(&self.session));
-        let written = self.outputs.finish(&self.session.console, &self.palette);
+        let written = self.outputs.finish(&self.session.console, &self.viewer);
         saved.and(played).and(recorded).and(written)
     }
 
@@ -186,7 +200,10 @@ impl<'a, H: Host> Player<'a, H> {
             }
             Event::Dropped(path) => {
                 self.switch_to(&path)?;
+                // The script and the symbols belong to the first game.
                 self.script = InputScript::default();
+                (self.viewer.overlay, self.hidden_overlay) = (None, None);
+                self.start_watching(None);
             }
             Event::Quit => self.quit_wanted = true,
         }
@@ -198,11 +215,15 @@ impl<'a, H: Host> Player<'a, H> {
         if (self.watch.as_mut()).is_some_and(|watch| watch.has_changed(now))
             && let Some(path) = self.session.game.path.clone()
         {
-            // The old watch has seen exactly this build, so it misses none that follows at once.
-            let watch = self.watch.take();
-            let reloaded = self.switch_to(&path);
-            self.watch = watch;
-            reloaded.context("still running the last build")?;
+            self.switch_to(&path)
+                .context("still running the last build")?;
+            // The map may have moved, and no overlay is better than one of the wrong bytes.
+            let was_hidden = self.hidden_overlay.take().is_some();
+            self.viewer.overlay = None;
+            self.viewer.overlay = self.args.inspect.overlay(&self.session.game)?;
+            if was_hidden {
+                self.hidden_overlay = self.viewer.overlay.take();
+            }
         }
         Ok(())
     }
@@ -232,6 +253,7 @@ impl<'a, H: Host> Player<'a, H> {
             } else {
                 frames * REWIND_SPEED
             };
+            self.viewer.scroll = None;
             if !history.rewind(console, back.into())? {
                 self.messages.say("Nothing earlier is kept");
             }
@@ -264,6 +286,11 @@ impl<'a, H: Host> Player<'a, H> {
                 *pad = pressed;
             }
         }
+        if self.showing_views || self.viewer.overlay.is_some() {
+            self.viewer.follow(console, input);
+        } else {
+            self.viewer.scroll = None;
+        }
         let was_jammed = console.is_jammed();
         history.play_frame(console, input);
         if console.is_jammed() && !was_jammed {
@@ -284,8 +311,15 @@ impl<'a, H: Host> Player<'a, H> {
     }
 
     fn draw(&mut self) -> Result<()> {
-        (self.canvas).show_frame(self.session.console.frame(), &self.palette);
-        if self.settings.overscan == Overscan::Hide {
+        let (console, viewer) = (&self.session.console, &self.viewer);
+        if self.showing_views {
+            self.canvas.show_image(&viewer.views(console));
+        } else if viewer.overlay.is_some() {
+            self.canvas.show_image(&viewer.screen(console));
+        } else {
+            self.canvas.show_frame(console.frame(), &viewer.palette);
+        }
+        if self.settings.overscan == Overscan::Hide && !self.showing_views {
             self.canvas.crop_overscan();
         }
         self.canvas.write(&if self.showing_keys {

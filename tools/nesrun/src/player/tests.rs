@@ -244,7 +244,8 @@ fn a_recording_replays_exactly_from_a_saved_game_and_after_rewinding() {
     let script = InputScript::parse(&folder.read("play.in")).unwrap();
     assert_eq!(script.to_string(), "0 a\n9 reset\n15 - up\n18 left\n");
     for frame in 0..frames {
-        crate::game::play_frame(&mut console, script.at(frame));
+        script.at(frame).apply(&mut console);
+        console.run_frame();
     }
     assert_eq!((console.cycles(), console.ram()), (end.cycles(), end.ram()));
     assert!(console.cartridge().save_data() == end.cartridge().save_data());
@@ -289,6 +290,26 @@ fn watching_survives_a_missing_and_a_half_written_rom() {
     player.wait(40);
     assert!(player.frame() < 40);
     assert_eq!(player.session.console.peek(0xCFF0), 1);
+}
+
+#[test]
+fn the_overlay_follows_rebuilt_symbols_and_the_views_replace_the_game() {
+    let folder = Folder::new();
+    folder.write("roms/game.lbl", "al 000300 .map");
+    let mut player = folder.play("--watch --overlay map --solid 0");
+    player.wait(9);
+    let centre = |player: &TestPlayer| player.host.shown.pixels[120 * 256 + 120];
+    let tinted = centre(&player);
+    player.tap("O");
+    let plain = centre(&player);
+    assert_ne!(tinted, plain);
+    player.tap("O");
+    // This puts the program's code in the middle of the map.
+    folder.write("roms/game.lbl", "al 00BF90 .map\n");
+    player.wait(50);
+    assert_eq!(centre(&player), plain);
+    player.tap("F8");
+    assert_eq!(player.host.shown.width, 768);
 }
 
 #[test]

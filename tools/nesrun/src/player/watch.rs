@@ -3,7 +3,7 @@
 //! It looks at the paths, not at open files, so it does not matter whether a build writes in
 //! place, renames, or first deletes the whole folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 const INTERVAL: Duration = Duration::from_millis(200);
@@ -12,6 +12,7 @@ type Stamps = Vec<Option<(SystemTime, u64)>>;
 
 #[derive(Debug)]
 pub(super) struct Watch {
+    /// The ROM, then wherever its symbols may be.
     paths: Vec<PathBuf>,
     reported: Stamps,
     last_seen: Stamps,
@@ -19,7 +20,12 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub(super) fn new(paths: Vec<PathBuf>) -> Self {
+    pub(super) fn new(rom: &Path, symbols: Option<&Path>) -> Self {
+        let mut paths = vec![rom.to_owned()];
+        match symbols {
+            Some(symbols) => paths.push(symbols.to_owned()),
+            None => paths.extend(["dbg", "mlb", "lbl"].map(|ending| rom.with_extension(ending))),
+        }
         let stamps = stamps(&paths);
         Self {
             paths,
@@ -29,15 +35,14 @@ impl Watch {
         }
     }
 
-    /// True once for each change, when all the files exist and have stopped changing.
+    /// True once for each change, when the ROM exists and the files have stopped changing.
     pub(super) fn has_changed(&mut self, now: Duration) -> bool {
         if now < self.next_look {
             return false;
         }
         self.next_look = now + INTERVAL;
         let before = std::mem::replace(&mut self.last_seen, stamps(&self.paths));
-        let changed =
-            before == self.last_seen && before != self.reported && !before.contains(&None);
+        let changed = before == self.last_seen && before != self.reported && before[0].is_some();
         if changed {
             self.reported = before;
         }

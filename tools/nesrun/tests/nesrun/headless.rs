@@ -74,7 +74,7 @@ fn a_mistake_in_a_script_is_reported_with_its_line() {
     let folder = Folder::new();
     folder.write("play.in", "1 a\n2 jump\n");
     let said = folder.fail("game.nes --headless --frames 1 --input play.in", 1);
-    assert_says(&said, &["play.in", "line 2", "jump"]);
+    assert_says(&said, &["play.in:2:", "jump"]);
 }
 
 #[test]
@@ -141,4 +141,35 @@ fn an_output_that_cannot_work_is_refused_before_the_run() {
         &["12 hours"],
     );
     folder.fail(&format!("{endless} --dump ram=./game.nes"), 2);
+}
+
+#[test]
+fn the_overlay_views_and_trace_are_written_and_change_nothing() {
+    let folder = Folder::new();
+    folder.write("names.txt", "al 000300 .map\nal 00C000 .start\n");
+    let plain = folder.ram_after("game.nes --frames 6 --screenshot plain.png");
+    let inspected = folder.ram_after(
+        "game.nes --frames 6 --symbols names.txt --overlay map --solid 0 \
+         --screenshot tinted.png --views views.png --trace trace.log",
+    );
+    assert!(plain == inspected);
+    assert!(folder.read("plain.png") != folder.read("tinted.png"));
+    let views = png::Decoder::new(Cursor::new(folder.read("views.png")));
+    assert_eq!(views.read_info().unwrap().info().size(), (768, 512));
+    let trace = String::from_utf8(folder.read("trace.log")).unwrap();
+    assert_says(&trace[..400], &["C000", "SEI", "start"]);
+    let misspelt = "game.nes --headless --frames 1 --symbols names.txt --overlay mop";
+    assert_says(&folder.fail(misspelt, 1), &["mop"]);
+}
+
+#[test]
+fn every_built_in_game_draws_a_picture() {
+    let folder = Folder::new();
+    for name in nestegg_toolkit::demos::NAMES {
+        folder.run(&format!(
+            "--demo {name} --headless --frames 60 --dump frame=frame"
+        ));
+        let frame = folder.read("frame");
+        assert!(frame.iter().any(|&colour| colour != frame[0]), "{name}");
+    }
 }

@@ -8,10 +8,10 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use nestegg::{Console, StateError};
 use nestegg_romtest::InputScript;
 
-use crate::files;
 use crate::game::{GameArgs, MachineArgs};
 use crate::inspect::InspectArgs;
 use crate::outputs::OutputArgs;
+use crate::{files, romtest};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,6 +20,7 @@ Examples:
   nesrun game.nes --watch         play, and reload whenever the ROM is rebuilt
   nesrun game.nes --record a.in   write what you press as an input script
   nesrun game.nes --headless --frames 600 --input a.in --screenshot end.png --dump ram=ram.bin
+  nesrun check game.nes           find what would break on a console
   nesrun info game.nes            show what the header says
 
 Exit code: 0 on success, 1 on a bad input or a failed check, 2 on bad usage.";
@@ -37,6 +38,12 @@ pub(crate) struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
+    /// Run test files: hold buttons, call routines, expect values and screens
+    Test(romtest::test::TestArgs),
+    /// Find what works in a forgiving emulator and breaks on a console
+    Check(romtest::check::CheckArgs),
+    /// Count a game's cycles by routine, and its lag frames
+    Profile(romtest::profile::ProfileArgs),
     /// Show a ROM's board, sizes, region and hash
     Info(GameArgs),
     /// Print the player's keys and other settings, as a settings file

@@ -17,6 +17,7 @@ mod inspect;
 mod outputs;
 #[cfg(feature = "window")]
 mod player;
+mod romtest;
 #[cfg(feature = "window")]
 mod window;
 
@@ -49,6 +50,9 @@ fn main() -> ExitCode {
 fn dispatch(cli: Cli) -> Result<ExitCode> {
     match cli.command {
         None => run(&cli.run)?,
+        Some(Command::Test(args)) => return romtest::test::run(&args),
+        Some(Command::Check(args)) => return romtest::check::run(&args),
+        Some(Command::Profile(args)) => romtest::profile::run(&args)?,
         Some(Command::Info(game)) => info::print(&game)?,
         #[cfg(feature = "window")]
         Some(Command::Settings { file }) => window::print_settings(file.as_deref())?,

@@ -3,6 +3,7 @@
 mod headless;
 mod loading;
 mod rom;
+mod romtest;
 mod usage;
 #[cfg(feature = "window")]
 mod window;

@@ -1,0 +1,134 @@
+//! The commands for homebrew authors, over `nestegg-romtest`.
+
+pub(crate) mod check;
+pub(crate) mod profile;
+pub(crate) mod test;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use nestegg_romtest::{Harness, InputScript, Symbols};
+
+use crate::files;
+use crate::game::{GameArgs, MachineArgs};
+
+/// The frames that `check` and `profile` run after the input script, if not told: a minute.
+const DEFAULT_FRAMES: u64 = 3600;
+/// Nearly two days of play. The random player's script for them is made in advance.
+const MAX_FRAMES: u64 = 10_000_000;
+
+/// A game, its symbols and its input.
+#[derive(Debug, Args)]
+struct SessionArgs {
+    #[command(flatten)]
+    game: GameArgs,
+    /// How many frames to run [default: the input script's, and 3600 more]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_FRAMES))]
+    frames: Option<u64>,
+    /// Play an input script: lines of `FRAME PAD1 [PAD2]`, such as `120 right+a`
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Let a random player with this seed play, after the input script if there is one
+    #[arg(long, value_name = "SEED")]
+    random: Option<u64>,
+    /// ld65's debug file or label file, or a Mesen .mlb [default: GAME.dbg, .mlb or .lbl]
+    #[arg(long, value_name = "FILE")]
+    symbols: Option<PathBuf>,
+}
+
+struct Session {
+    /// The ROM's file name.
+    name: String,
+    harness: Harness,
+    input: InputScript,
+    frames: u64,
+}
+
+impl SessionArgs {
+    fn open(&self, machine: &MachineArgs) -> Result<Session> {
+        let game = self.game.load()?;
+        let symbols = match (&self.symbols, &game.path) {
+            (Some(path), _) => Symbols::open(path)?,
+            (None, Some(rom)) => Symbols::beside(rom)?,
+            (None, None) => Symbols::default(),
+        };
+        let mut input = self
+            .input
+            .as_deref()
+            .map(InputScript::open)
+            .transpose()?
+            .unwrap_or_default();
+        let scripted = input.last_frame().map_or(0, |last| last.saturating_add(1));
+        let frames = self
+            .frames
+            .unwrap_or(scripted.saturating_add(DEFAULT_FRAMES));
+        ensure!(
+            frames <= MAX_FRAMES,
+            "the input script runs past the limit of {MAX_FRAMES} frames; pass --frames"
+        );
+        if let Some(seed) = self.random {
+            input.play_randomly(seed, scripted..frames);
+        }
+        let harness = Harness::with_console(game.power_on(machine), symbols);
+        Ok(Session {
+            name: game.name,
+            harness,
+            input,
+            frames,
+        })
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.game.path, &self.input, &self.symbols]
+            .into_iter()
+            .flatten()
+    }
+}
+
+/// Refuses, before a long run, a file that cannot be written or that the run reads.
+fn check_output<'a>(
+    path: Option<&Path>,
+    mut sources: impl Iterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    ensure!(
+        !sources.any(|source| files::same(source, path)),
+        "{} is read by this run; name another file to write",
+        path.display()
+    );
+    files::check_destination(path)
+}
+
+/// A bar on standard error if that is a terminal. It goes when it is dropped.
+fn progress(count: u64, unit: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}, {eta} left");
+    let bar = ProgressBar::with_draw_target(Some(count), ProgressDrawTarget::stderr_with_hz(5))
+        .with_style(style.expect("the template is valid"))
+        .with_message(unit)
+        .with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
+}
+
+/// Prints results. A reader that stops early, as `head` does, must not turn a failure's exit code
+/// into success, so a closed pipe is no error here.
+fn print_lines(lines: impl IntoIterator<Item = impl Display>) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    match lines
+        .into_iter()
+        .try_for_each(|line| writeln!(out, "{line}"))
+    {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// Says something that is no part of the results.
+fn remark(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}

@@ -1,0 +1,90 @@
+//! `nesrun profile`.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use nestegg_romtest::{Profiler, Tracer};
+
+use super::{Session, SessionArgs, check_output, print_lines, progress};
+use crate::files;
+use crate::game::MachineArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  nesrun profile game.nes --input level1.in --from 200 --frames 2000
+  nesrun profile game.nes --random 1 --folded game.folded
+  nesrun profile game.nes --from 411 --frames 412 --trace frame411.log";
+
+#[derive(Debug, Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct ProfileArgs {
+    #[command(flatten)]
+    session: SessionArgs,
+    /// Measure and trace from this frame on, leaving out start-up and menus
+    #[arg(long, value_name = "FRAME", default_value_t = 0)]
+    from: u64,
+    /// How many routines to list
+    #[arg(long, value_name = "N", default_value_t = 30)]
+    top: u16,
+    /// Write folded stacks, for a flame graph
+    #[arg(long, value_name = "FILE")]
+    folded: Option<PathBuf>,
+    /// Write every instruction, with symbols; about 1 MB a frame
+    #[arg(long, value_name = "FILE", requires = "frames")]
+    trace: Option<PathBuf>,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+pub(crate) fn run(args: &ProfileArgs) -> Result<()> {
+    for output in [&args.folded, &args.trace] {
+        check_output(output.as_deref(), args.session.sources())?;
+    }
+    let session = args.session.open(&args.machine)?;
+    let (from, frames) = (args.from, session.frames);
+    ensure!(
+        from < frames,
+        "--from {from} is past the run's {frames} frames; raise --frames"
+    );
+
+    let mut profiler = Profiler::new(&session.harness);
+    for frame in progress(frames, "frames").wrap_iter(0..frames) {
+        if frame == from {
+            profiler.start_over();
+        }
+        profiler.run_frame(session.input.at(frame));
+    }
+    let profile = profiler.finish();
+
+    if let Some(path) = &args.folded {
+        files::write(path, profile.folded_stacks())?;
+    }
+    if let Some(path) = &args.trace {
+        write_trace(session, from, path).with_context(|| files::cannot_write(path))?;
+    }
+    Ok(print_lines(
+        format!("{profile:.*}", usize::from(args.top)).lines(),
+    )?)
+}
+
+fn write_trace(session: Session, from: u64, path: &Path) -> Result<()> {
+    let Session {
+        mut harness,
+        input,
+        frames,
+        ..
+    } = session;
+    let mut tracer = Tracer::new(
+        harness.symbols().clone(),
+        BufWriter::new(File::create(path)?),
+    );
+    harness.play(&input, from);
+    for frame in progress(frames - from, "frames traced").wrap_iter(from..frames) {
+        harness.hold(input.at(frame));
+        tracer.run_frame(harness.console_mut())?;
+    }
+    Ok(())
+}

@@ -42,6 +42,10 @@ impl Screen {
         })?;
         // The compositor is what keeps the picture from tearing, and SDL would ask to bypass it.
         sdl2::hint::set("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0");
+        if video.current_video_driver() == "x11" {
+            // X shows plain memory directly. SDL's way through OpenGL is slow where there is no GPU.
+            sdl2::hint::set("SDL_FRAMEBUFFER_ACCELERATION", "0");
+        }
         // Text input is on by default, and lets an input method swallow held keys.
         video.text_input().stop();
 

@@ -15,6 +15,17 @@ fn a_missing_display_is_reported() {
     assert_says(&said, &["no display", "--headless"]);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn an_unseen_driver_that_nobody_asked_for_is_refused() {
+    let folder = Folder::new();
+    let mut command = folder.command("game.nes --frames 1");
+    // On a text console, SDL could otherwise take over the real screen.
+    command.env("SDL_KMSDRM_DEVICE_INDEX", "99");
+    let said = stderr_of(command.env_remove("SDL_VIDEODRIVER"), 1);
+    assert_says(&said, &["no display", "--headless"]);
+}
+
 #[test]
 fn with_no_sound_device_it_warns_and_plays_as_a_headless_run_does() {
     let folder = Folder::new();

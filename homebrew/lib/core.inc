@@ -13,6 +13,6 @@ CORE_INC = 1
 .include "vram.inc"
 
 .global main       ; yours: entered with RAM and nametables zeroed, the screen off and NMI on
-.global game_won   ; from the linker configuration: store 1 here at the ending
+.global game_won   ; store 1 here at the ending; tests watch it
 
 .endif

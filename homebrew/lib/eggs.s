@@ -43,7 +43,7 @@ same_lane_mask: .byte $F0, $F0, $0F, $0F
 ; In:       X = cell, A = direction
 ; Out:      carry set if a chain is running or the cell has no egg; else egg_lifted = the cell
 ; Destroys: A, X, Y
-; Cycles:   440
+; Cycles:   520
 .proc eggs_push
     bit egg_top
     bpl refuse

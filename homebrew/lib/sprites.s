@@ -67,7 +67,7 @@ done:
 ; up to 63 sprites, then METASPRITE_END.
 ; In:       A/X = the list, sprite_x, sprite_y, sprite_flags, sprite_width
 ; Destroys: A, X, Y, scratch+0..+1
-; Cycles:   560 for four sprites, and 130 for each one more
+; Cycles:   600 for four sprites, and 142 for each one more
 .proc metasprite_draw
     list = scratch
 

@@ -5,6 +5,8 @@
 
 .export reset
 
+game_won := $07FF
+
 .segment "HEADER"
     .byte "NES", $1A
     .byte 2         ; 32 KiB of program

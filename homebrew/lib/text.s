@@ -14,7 +14,7 @@ picture_base:   .res 1
 ; In:       A/X = 1 to VRAM_LONGEST_RUN characters, then a zero
 ; Out:      carry set if refused, with nothing queued
 ; Destroys: A, X, Y, scratch+0..+1
-; Cycles:   1160 for 32 characters, and 31 for each one more
+; Cycles:   1240 for 32 characters, and 33 for each one more
 .proc text_draw
     string = scratch
 
@@ -31,7 +31,7 @@ picture_base:   .res 1
 ; In:       A/X = the number, Y = digits, 1 to 5
 ; Out:      carry set if the queue is full
 ; Destroys: A, X, Y, scratch+0..+2
-; Cycles:   2050
+; Cycles:   2290
 .proc number_draw
     number = scratch
     low    = scratch+2
@@ -70,7 +70,7 @@ done:
 ; Draws the rectangle of tiles that NAME.map.png gives. The screen must be off.
 ; In:       A/X = NAME.map, vram_addr = its top left, picture_width, picture_height, picture_base
 ; Destroys: A, X, Y, vram_addr, scratch+0..+2
-; Cycles:   43000 for a whole screen
+; Cycles:   46000 for a whole screen
 .proc picture_draw
     tiles     = scratch
     rows_left = scratch+2

@@ -139,7 +139,7 @@ done:
 ; In:       A/X = the bytes, Y = how many, 1 to VRAM_LONGEST_RUN
 ; Out:      carry set if refused, with nothing queued
 ; Destroys: A, X, Y, scratch+0..+1
-; Cycles:   1960
+; Cycles:   2270
 .proc vram_copy
     source = scratch
 

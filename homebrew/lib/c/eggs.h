@@ -1,5 +1,5 @@
 /* The egg-push stack (eggs.s). Tell the linker where its 48 bytes go. FamiTone keeps its
- * variables at $0100, so beside neslib choose free RAM, such as: ld65 -D egg_stack=0x07D0 */
+ * variables at $0100, so beside neslib choose free RAM, such as: ld65 -D egg_stack=0x0780 */
 #ifndef NESTEGG_EGGS_H
 #define NESTEGG_EGGS_H
 

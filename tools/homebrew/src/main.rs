@@ -6,6 +6,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use clap::Parser;
 use homebrew::Builder;
+use nestegg_toolkit::demos;
 
 /// Builds art, levels and ROMs from homebrew/ into homebrew/build/, with debug symbols, and
 /// refreshes the built-in games in crates/toolkit/roms/.
@@ -44,8 +45,7 @@ fn build(mut games: Vec<String>) -> Result<()> {
         eprintln!("built {}", built.rom.display());
         // An author's own game has no place among the built-in ones.
         let embedded = root.join(format!("crates/toolkit/roms/{game}.nes"));
-        if ["eggs", "maze", "rooms", "jump"].contains(&game.as_str()) {
-            fs::create_dir_all(root.join("crates/toolkit/roms"))?;
+        if demos::NAMES.contains(&game.as_str()) {
             fs::copy(&built.rom, &embedded).with_context(|| embedded.display().to_string())?;
         }
     }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use homebrew::{Builder, Built};
+use nestegg_romtest::{Args, Harness, Returned};
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 
 static BUILDER: LazyLock<Builder> =
     LazyLock::new(|| Builder::new(&sources(), &temporary("build")).unwrap());
@@ -66,4 +68,42 @@ pub(crate) fn stated_cycles(routine: &str) -> u64 {
         figure.replace(',', "").parse().ok()
     });
     stated.unwrap_or_else(|| panic!("the header of {routine} states no cycles"))
+}
+
+/// A console at power-on with this ROM and its symbols.
+pub(crate) fn power_on(built: &Built) -> Harness {
+    Harness::open(&built.rom).unwrap()
+}
+
+/// Calls a routine of the library with A, X and Y, and holds it to the cycles that it states.
+pub(crate) fn call(harness: &mut Harness, routine: &'static str, [a, x, y]: [u8; 3]) -> Returned {
+    static STATED: Mutex<BTreeMap<&str, u64>> = Mutex::new(BTreeMap::new());
+    let stated = *STATED
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .entry(routine)
+        .or_insert_with(|| stated_cycles(routine));
+    let args = Args {
+        a,
+        x,
+        y,
+        ..Args::default()
+    };
+    let returned = harness.call(routine, args).unwrap();
+    let cycles = returned.cycles;
+    assert!(
+        cycles <= stated,
+        "{routine} took {cycles} cycles and states {stated}"
+    );
+    returned
+}
+
+/// Settings for a property test that runs the same cases every time.
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(6502),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }

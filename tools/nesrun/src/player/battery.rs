@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use nestegg::Cartridge;
 
 use super::storage::{self, Storage};
@@ -17,6 +17,9 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 #[derive(Clone, Debug)]
 struct SaveFile {
     storage: Storage,
+    /// Flash holds the program too, so its file suits only the ROM with this hash, which is noted
+    /// beside it.
+    flash_of: Option<[u8; 32]>,
     /// What was last read or written.
     contents: Vec<u8>,
     written: bool,
@@ -28,6 +31,9 @@ impl SaveFile {
     fn write(mut self, data: Vec<u8>) -> Result<Self> {
         self.storage.clone().write_with(".sav", |path| {
             self.set_aside_if_foreign(path)?;
+            if let Some(hash) = self.flash_of {
+                storage::write_atomically(&hash_note(path), &hash)?;
+            }
             storage::write_atomically(path, &data)
         })?;
         Ok(Self {
@@ -51,6 +57,10 @@ impl SaveFile {
     }
 }
 
+fn hash_note(saved_game: &Path) -> PathBuf {
+    storage::with_ending(saved_game, ".hash")
+}
+
 #[derive(Debug)]
 pub(super) struct Battery {
     file: SaveFile,
@@ -66,9 +76,12 @@ impl Battery {
     /// `None` if the cartridge saves nothing.
     pub(super) fn new(cartridge: &Cartridge, storage: Storage) -> Option<Self> {
         let blank = cartridge.save_data()?.to_vec();
+        let header = cartridge.header();
+        let is_flash = blank.len() == header.prg_rom_size && blank.len() > header.prg_nvram_size;
         Some(Self {
             file: SaveFile {
                 storage,
+                flash_of: is_flash.then(|| cartridge.rom_hash()),
                 contents: blank.clone(),
                 written: false,
                 contested: false,
@@ -84,6 +97,14 @@ impl Battery {
     pub(super) fn load(&mut self, cartridge: &mut Cartridge) -> Result<()> {
         if let Some(path) = self.file.storage.find(".sav") {
             self.file.contents = files::parse(&path, Cartridge::MAX_FILE_SIZE, |data| {
+                if let (Some(hash), Ok(noted)) =
+                    (self.file.flash_of, files::read(&hash_note(&path), 32))
+                {
+                    ensure!(
+                        noted == hash,
+                        "it holds the program of another build of the game"
+                    );
+                }
                 cartridge.load_save_data(data)?;
                 Ok(data.to_vec())
             })

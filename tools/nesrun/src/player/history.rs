@@ -83,12 +83,12 @@ impl History {
 mod tests {
     use nestegg::Buttons;
 
-    use super::super::test_rom;
+    use super::super::rom;
     use super::*;
 
     #[test]
     fn rewinding_gives_back_each_earlier_frame_exactly() {
-        let mut console = Console::new(&test_rom::counter()).unwrap();
+        let mut console = Console::new(&rom::counter()).unwrap();
         let mut history = History::default();
         let mut past = Vec::new();
         for frame in 0..45_u8 {
@@ -107,13 +107,15 @@ mod tests {
 
     #[test]
     fn a_minute_of_the_largest_states_fits_in_64_mb() {
-        let mut console = Console::new(&test_rom::flash()).unwrap();
+        let mut console = Console::new(&rom::flash()).unwrap();
+        // A state holds only the flash that differs from the ROM.
+        console.cartridge_mut().save_data_mut().unwrap()[..0x7C000].fill(1);
         let mut history = History::default();
         for _ in 0..REWIND_FRAMES + 200 {
             history.play_frame(&mut console, Input::default());
         }
         let bytes: usize = history.states.iter().map(|(_, state)| state.len()).sum();
-        assert!(bytes < 40 << 20, "{bytes}");
+        assert!((20 << 20..40 << 20).contains(&bytes), "{bytes}");
         assert!(history.rewind(&mut console, u64::MAX).unwrap());
         assert!((1..=200).contains(&history.frame()), "{}", history.frame());
     }

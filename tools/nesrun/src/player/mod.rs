@@ -5,19 +5,22 @@ mod actions;
 mod battery;
 pub(crate) mod canvas;
 mod controls;
+#[cfg(test)]
+#[path = "../../tests/nesrun/folder.rs"]
+mod folder;
 mod history;
 pub(crate) mod host;
 mod messages;
 mod pacing;
 mod recording;
+#[cfg(test)]
+#[path = "../../tests/nesrun/rom.rs"]
+mod rom;
 mod session;
 pub(crate) mod settings;
 #[cfg(test)]
 mod simulation;
 mod storage;
-#[cfg(test)]
-#[path = "../../tests/nesrun/rom.rs"]
-mod test_rom;
 #[cfg(test)]
 mod tests;
 mod watch;

@@ -5,42 +5,20 @@ use std::time::Duration;
 
 use clap::Parser;
 use nestegg::Console;
-use tempfile::TempDir;
 
+use super::folder::Folder;
 use super::host::Device::Keyboard;
+use super::rom::{self, PADS, STARTS};
 use super::simulation::{SimulatedHost, Speaker};
-use super::test_rom::{self, PADS, STARTS};
 use super::*;
 use crate::cli::Cli;
 
 type TestPlayer = Player<'static, SimulatedHost>;
 
-/// Holds `roms/game.nes`; the user's data folder is `data`.
-struct Folder(TempDir);
-
 impl Folder {
-    fn new() -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        fs::create_dir(folder.path("roms")).unwrap();
-        folder.write("roms/game.nes", test_rom::counter());
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::write(self.path(name), bytes).unwrap();
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
-    /// In the options, `@` stands for this folder.
+    /// In the options, `@` stands for this folder. The user's data folder is `data`.
     fn play(&self, options: &str) -> TestPlayer {
-        let words = format!("nesrun @roms/game.nes {options}");
+        let words = format!("nesrun @game.nes {options}");
         let words = words
             .split_whitespace()
             .map(|word| match word.strip_prefix('@') {
@@ -145,7 +123,7 @@ fn the_picture_keys_change_the_window_but_not_screenshots() {
     player.tap("F4");
     assert_eq!(player.host.shown.height(), 224);
     player.tap("F12");
-    assert!(folder.read("roms/game-1.png") == folder.read("roms/game-2.png"));
+    assert!(folder.read("game-1.png") == folder.read("game-2.png"));
     player.tap("Escape");
     assert!(!player.is_over() && !player.showing_keys);
 }
@@ -155,34 +133,34 @@ fn a_game_that_never_stops_writing_is_saved_as_it_goes_and_at_the_end() {
     let folder = Folder::new();
     let mut player = folder.play("");
     player.wait(130);
-    assert!(folder.read("roms/game.sav")[0] > 100);
+    assert!(folder.read("game.sav")[0] > 100);
     let last = player.saved_game();
     player.tap("P");
     player.tap("Escape");
     player.run().unwrap();
-    assert!(folder.read("roms/game.sav") == last);
+    assert!(folder.read("game.sav") == last);
     assert!(folder.play("").saved_game() == last);
-    assert_eq!(folder.path("roms").read_dir().unwrap().count(), 2);
+    assert_eq!(folder.0.path().read_dir().unwrap().count(), 2);
 }
 
 #[test]
 fn a_file_of_the_wrong_size_or_from_another_program_is_kept() {
     let folder = Folder::new();
-    folder.write("roms/game.sav", "short");
+    folder.write("game.sav", "short");
     let mut player = folder.play("");
     player.assert_shows("5 bytes");
     player.wait(70);
-    folder.write("roms/game.sav", [7; 8192]);
+    folder.write("game.sav", [7; 8192]);
     player.wait(70);
-    assert_eq!(folder.read("roms/game.sav-1.bak"), b"short");
-    assert!(folder.read("roms/game.sav-2.bak") == [7; 8192]);
-    assert!(folder.read("roms/game.sav")[0] > 100);
+    assert_eq!(folder.read("game.sav-1.bak"), b"short");
+    assert!(folder.read("game.sav-2.bak") == [7; 8192]);
+    assert!(folder.read("game.sav")[0] > 100);
 }
 
 #[test]
 fn the_data_folder_serves_when_the_file_beside_the_rom_cannot_be_written() {
     let folder = Folder::new();
-    fs::create_dir(folder.path("roms/game.sav")).unwrap();
+    fs::create_dir(folder.path("game.sav")).unwrap();
     let mut player = folder.play("");
     player.wait(20);
     let saved = player.saved_game();
@@ -194,16 +172,16 @@ fn the_data_folder_serves_when_the_file_beside_the_rom_cannot_be_written() {
 #[test]
 fn a_failed_write_is_shown_and_tried_again() {
     let folder = Folder::new();
-    fs::create_dir(folder.path("roms/game.sav")).unwrap();
+    fs::create_dir(folder.path("game.sav")).unwrap();
     folder.write("data", "a file, not a folder");
     assert!(folder.play("--frames 9").run().is_err());
     let mut player = folder.play("");
     player.wait(70);
     player.assert_shows("the game is not saved");
-    fs::remove_dir(folder.path("roms/game.sav")).unwrap();
+    fs::remove_dir(folder.path("game.sav")).unwrap();
     player.tap("P");
     player.wait(70);
-    assert!(folder.read("roms/game.sav") == player.saved_game());
+    assert!(folder.read("game.sav") == player.saved_game());
 }
 
 #[test]
@@ -215,12 +193,12 @@ fn an_old_state_backs_up_the_newer_saved_game() {
     player.tap("F7");
     player.tap("F5");
     let old = player.session.console.save_state();
-    assert!(folder.read("roms/game.state2") == old);
+    assert!(folder.read("game.state2") == old);
     player.tap("N");
     let newer = player.saved_game();
     player.tap("F9");
     assert!(player.session.console.save_state() == old);
-    assert!(folder.read("roms/game.backups/game-1.sav") == newer);
+    assert!(folder.read("game.backups/game-1.sav") == newer);
     player.assert_shows("game-1.sav");
     player.tap("F6");
     player.tap("F9");
@@ -228,9 +206,33 @@ fn an_old_state_backs_up_the_newer_saved_game() {
 }
 
 #[test]
+fn the_flash_of_an_earlier_build_does_not_replace_the_new_program() {
+    let folder = Folder::new();
+    let mut rom = rom::flash();
+    folder.write("game.nes", &rom);
+    let save = |value| {
+        let mut player = folder.play("");
+        let loaded = player.saved_game();
+        player
+            .session
+            .console
+            .cartridge_mut()
+            .save_data_mut()
+            .unwrap()[0] = value;
+        loaded[..2].to_vec()
+    };
+    assert_eq!([save(1), save(2)], [[0, 0], [1, 0]]);
+    rom[16 + 1] = 9;
+    folder.write("game.nes", &rom);
+    folder.play("").assert_shows("another build");
+    assert_eq!([save(3), save(4)], [[0, 9], [3, 9]]);
+    assert_eq!(folder.read("game.sav-1.bak")[..2], [2, 0]);
+}
+
+#[test]
 fn a_recording_replays_exactly_from_a_saved_game_and_after_rewinding() {
     let folder = Folder::new();
-    folder.write("roms/game.sav", [9; 8192]);
+    folder.write("game.sav", [9; 8192]);
     let mut player = folder.play("--record @play.in");
     for (key, ticks) in [("X", 9), ("F2", 6), ("W", 9), ("Backspace", 3), ("Left", 4)] {
         player.hold(key, ticks);
@@ -239,7 +241,7 @@ fn a_recording_replays_exactly_from_a_saved_game_and_after_rewinding() {
     let (frames, end) = (player.frame(), player.session.console.clone());
     player.run().unwrap();
 
-    let mut console = Console::new(&test_rom::counter()).unwrap();
+    let mut console = Console::new(&rom::counter()).unwrap();
     console.load_state(&folder.read("play.in.state")).unwrap();
     let script = InputScript::parse(&folder.read("play.in")).unwrap();
     assert_eq!(script.to_string(), "0 a\n9 reset\n15 - up\n18 left\n");
@@ -254,7 +256,7 @@ fn a_recording_replays_exactly_from_a_saved_game_and_after_rewinding() {
 #[test]
 fn a_dropped_file_replaces_the_game_only_if_it_loads() {
     let folder = Folder::new();
-    folder.write("other.nes", test_rom::other_game());
+    folder.write("other.nes", rom::other_game());
     folder.write("notes.txt", "not a ROM, but long enough");
     let mut player = folder.play("");
     player
@@ -273,20 +275,20 @@ fn a_dropped_file_replaces_the_game_only_if_it_loads() {
         (player.frame(), &*player.host.title),
         (1, "other.nes - nesrun")
     );
-    assert!(folder.read("roms/game.sav") == saved);
+    assert!(folder.read("game.sav") == saved);
 }
 
 #[test]
 fn watching_survives_a_missing_and_a_half_written_rom() {
     let folder = Folder::new();
     let mut player = folder.play("--watch");
-    fs::remove_file(folder.path("roms/game.nes")).unwrap();
+    fs::remove_file(folder.path("game.nes")).unwrap();
     player.wait(40);
-    folder.write("roms/game.nes", &test_rom::other_game()[..9000]);
+    folder.write("game.nes", &rom::other_game()[..9000]);
     player.wait(40);
     player.assert_shows("still running the last build");
     assert_eq!(player.frame(), 80);
-    folder.write("roms/game.nes", test_rom::other_game());
+    folder.write("game.nes", rom::other_game());
     player.wait(40);
     assert!(player.frame() < 40);
     assert_eq!(player.session.console.peek(0xCFF0), 1);
@@ -295,7 +297,7 @@ fn watching_survives_a_missing_and_a_half_written_rom() {
 #[test]
 fn the_overlay_follows_rebuilt_symbols_and_the_views_replace_the_game() {
     let folder = Folder::new();
-    folder.write("roms/game.lbl", "al 000300 .map");
+    folder.write("game.lbl", "al 000300 .map");
     let mut player = folder.play("--watch --overlay map --solid 0");
     player.wait(9);
     let centre = |player: &TestPlayer| player.host.shown.pixels[120 * 256 + 120];
@@ -305,7 +307,7 @@ fn the_overlay_follows_rebuilt_symbols_and_the_views_replace_the_game() {
     assert_ne!(tinted, plain);
     player.tap("O");
     // This puts the program's code in the middle of the map.
-    folder.write("roms/game.lbl", "al 00BF90 .map\n");
+    folder.write("game.lbl", "al 00BF90 .map\n");
     player.wait(50);
     assert_eq!(centre(&player), plain);
     player.tap("F8");

@@ -1,5 +1,6 @@
 //! The `nesrun` command, run as users run it.
 
+mod folder;
 mod headless;
 mod loading;
 mod rom;
@@ -8,35 +9,13 @@ mod usage;
 #[cfg(feature = "window")]
 mod window;
 
-use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 
 use assert_cmd::assert::OutputAssertExt;
-use tempfile::TempDir;
 
-/// A scratch folder that holds [`rom::counter`] as `game.nes`, and is the user's home too.
-struct Folder(TempDir);
+use folder::Folder;
 
 impl Folder {
-    fn new() -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        folder.write("game.nes", rom::counter());
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::write(self.path(name), bytes).unwrap();
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
     /// `nesrun` with these words, and with no display, sound device or settings of the real user.
     fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_nesrun"));

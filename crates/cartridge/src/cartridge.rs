@@ -254,6 +254,9 @@ impl Cartridge {
 
     /// Puts back what [`save_data`](Self::save_data) gave.
     ///
+    /// If the game [has flash](Header::has_flash), that includes its program: a saved game from
+    /// another build brings back that build's code.
+    ///
     /// # Errors
     ///
     /// If the length differs; nothing is changed then.

@@ -207,7 +207,7 @@ impl Header {
     }
 
     /// Whether the game saves by rewriting its own program.
-    pub(crate) fn has_flash(&self) -> bool {
+    pub fn has_flash(&self) -> bool {
         self.mapper == 30 && self.battery
     }
 

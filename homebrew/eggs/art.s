@@ -35,7 +35,7 @@ logo_map:         .incbin "logo.map"
 .endmacro
 
 day:     colours $0C, $29, $19, $39
-morning: colours $01, $2A, $1A, $3A
+morning: colours $01, $1A, $0A, $2A
 night:   colours $0F, $1B, $0B, $2B
 
 ; Each block's palette.

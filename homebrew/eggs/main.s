@@ -12,6 +12,7 @@ room_stars: .res ROOMS      ; the best so far; 0 until the room is won
 
 .proc main
     jsr sound_init
+title:
     jsr title_screen
 next_room:
     jsr card_screen
@@ -32,7 +33,8 @@ again:
     beq next_room
     dey
     bne :--
-    jmp ending_screen
+    jsr ending_screen
+    jmp title
 .endproc
 
 every_nmi = sound_update

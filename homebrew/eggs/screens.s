@@ -341,7 +341,7 @@ again:
     jmp hen_draw_pose
 .endproc
 
-; The chicks flutter down round their mother, and then all is still.
+; The chicks flutter down round their mother, and then all is still until Start.
 .proc ending_screen
     lda #1
     sta game_won
@@ -359,7 +359,7 @@ again:
     number 14, 7
     lda #ROOMS * 3
     number 17, 7
-    print 7, 11, "THANKS FOR PLAYING"
+    print 7, 10, "THANKS FOR PLAYING"
     play_tune ending_tune
     lda #PARADE_FRAMES
     sta timer
@@ -371,7 +371,12 @@ frame:
     beq :+
     dec timer
 :   jsr ending_draw
-    jmp frame
+    lda timer
+    bne frame
+    lda pad_pressed
+    and #BUTTON_START
+    beq frame
+    jmp leave
 .endproc
 
 .proc ending_draw

@@ -7,6 +7,9 @@ use nestegg::Buttons;
 use nestegg_romtest::{Harness, InputScript};
 use nestegg_toolkit::eggs::{Direction, Puzzle};
 use nestegg_toolkit::level::{Level, Options};
+use proptest::sample::select;
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
 
 use crate::support::{self, power_on};
 
@@ -196,5 +199,38 @@ fn the_solver_wins_every_room_at_par_with_no_egg_ever_missing_or_doubled() {
         committed.is_ok_and(|text| text.lines().eq(script.lines())),
         "homebrew/eggs/win.in is out of date; copy {} over it",
         fresh.display()
+    );
+}
+
+#[test]
+fn a_restless_hen_never_meets_a_sliding_egg() {
+    let (mut pushes, mut steps_beside_a_chain) = (0, 0);
+    for room in [1, 6] {
+        let mut player = Player::new();
+        player.wait(60);
+        player.harness.write("room", room).unwrap();
+        player.go_on();
+        player.go_on();
+        player.eggs = Some(player.eggs_shown());
+        let mut random = TestRunner::new(support::seeded(1));
+        for _ in 0..150 {
+            let direction = select(&Direction::ALL).new_tree(&mut random).unwrap();
+            let direction = button(direction.current());
+            for buttons in [direction, direction | Buttons::A].repeat(5) {
+                let before = player.read("hen_cell");
+                player.hold(buttons, 1);
+                let hen = player.read("hen_cell");
+                let touches =
+                    |&(x, y): &Position| x.abs_diff(hen << 4) < 16 && y.abs_diff(hen & 0xF0) < 16;
+                assert!(!player.eggs.iter().flatten().any(touches));
+                steps_beside_a_chain += u32::from(hen != before && player.read("egg_top") != 0xFF);
+            }
+        }
+        pushes += player.read("pushes");
+        assert_eq!(player.read("lag_frames"), 0);
+    }
+    assert!(
+        pushes >= 5 && steps_beside_a_chain >= 20,
+        "{pushes} pushes, {steps_beside_a_chain} steps"
     );
 }

@@ -76,12 +76,10 @@ impl Battery {
     /// `None` if the cartridge saves nothing.
     pub(super) fn new(cartridge: &Cartridge, storage: Storage) -> Option<Self> {
         let blank = cartridge.save_data()?.to_vec();
-        let header = cartridge.header();
-        let is_flash = blank.len() == header.prg_rom_size && blank.len() > header.prg_nvram_size;
         Some(Self {
             file: SaveFile {
                 storage,
-                flash_of: is_flash.then(|| cartridge.rom_hash()),
+                flash_of: cartridge.header().has_flash().then(|| cartridge.rom_hash()),
                 contents: blank.clone(),
                 written: false,
                 contested: false,

@@ -6,7 +6,8 @@
 use nestegg::cpu::Registers;
 use nestegg::{AccessKind, Console};
 
-use crate::observe::{Executed, Flow, RAM_SIZE, picture_is_on, register, unmirrored};
+use crate::observe::{Executed, Flow, picture_is_on, register, unmirrored};
+use crate::symbols::ROM_START;
 
 /// The longest turn of a wait loop, in cycles. There is room for one that reads the pads.
 const MAX_TURN: u64 = 2000;
@@ -32,7 +33,8 @@ pub(crate) struct Pace {
 
 #[derive(Debug)]
 pub(crate) struct Waiting {
-    ram: [u8; RAM_SIZE],
+    /// By address, up to the end of cartridge RAM.
+    ram: Vec<u8>,
     /// A hash of RAM, which also changes whenever something outside RAM may have.
     memory: u64,
     turns: [Turn; LOOPS],
@@ -46,7 +48,9 @@ pub(crate) struct Waiting {
 impl Waiting {
     pub(crate) fn new(console: &Console) -> Self {
         Self {
-            ram: *console.ram(),
+            ram: (0..ROM_START)
+                .map(|address| console.peek(address))
+                .collect(),
             memory: 0,
             turns: [Turn::default(); LOOPS],
             waited_until: 0,
@@ -70,7 +74,7 @@ impl Waiting {
             .filter(|access| access.kind == AccessKind::Write)
         {
             let change = match unmirrored(write.address) {
-                address @ ..register::PPU_CTRL => {
+                address @ (..register::PPU_CTRL | 0x6000..ROM_START) => {
                     let old = std::mem::replace(&mut self.ram[usize::from(address)], write.value);
                     u64::from(write.value)
                         .wrapping_sub(old.into())

@@ -6,13 +6,14 @@ use super::{Findings, Kind, Seen};
 use crate::harness::STACK_PAGE;
 use crate::observe::Flow;
 
-const STACK_END: i32 = STACK_PAGE as i32 + 0x100;
+const STACK_END: u16 = STACK_PAGE + 0x100;
 
 pub(super) struct CpuCheck {
     floor: Option<u16>,
-    /// The address of the last byte pushed, not wrapped into the page.
-    top: i32,
-    lowest: i32,
+    /// The address of the last byte pushed, not wrapped into the page. Fast VRAM copies pull
+    /// through the wrap on purpose, and an interrupt may then push back through it.
+    top: i64,
+    lowest: u16,
     unstable: [bool; 256],
     jammed: bool,
 }
@@ -22,7 +23,7 @@ impl CpuCheck {
         let is_unstable = |opcode: usize| Instruction::decode(0, |_| opcode as u8).is_unstable();
         Self {
             floor,
-            top: STACK_END,
+            top: STACK_END.into(),
             lowest: STACK_END,
             unstable: std::array::from_fn(is_unstable),
             jammed: false,
@@ -30,7 +31,7 @@ impl CpuCheck {
     }
 
     pub(super) fn lowest_stack(&self) -> u16 {
-        self.lowest.max(STACK_PAGE.into()) as u16
+        self.lowest
     }
 
     pub(super) fn observe(&mut self, seen: Seen, findings: &mut Findings) {
@@ -63,31 +64,26 @@ impl CpuCheck {
         if matches!(seen.step.flow, Flow::SetStack | Flow::Reset) {
             // `LDX #0; TXS` is a common way to start at the top: the first push wraps round.
             let wraps_at_once = after == 0;
-            self.top = i32::from(STACK_PAGE) + i32::from(after) + 1;
+            self.top = i64::from(STACK_PAGE) + i64::from(after) + 1;
             self.top += if wraps_at_once { 0x100 } else { 0 };
             return;
         }
-        let pulled = i32::from(after.wrapping_sub(before) as i8);
+        let pulled = i64::from(after.wrapping_sub(before) as i8);
         self.top += pulled;
         if pulled > 0 {
-            if self.top > STACK_END + 1 {
-                self.top -= 0x100;
-                findings.add(Kind::StackOverflow, seen.at_end(), |_| {
-                    "pulls more than was pushed, and the stack wraps round to $0100".to_owned()
-                });
-            }
             return;
         }
-        let top = self.top;
-        self.lowest = self.lowest.min(top);
-        if top < STACK_PAGE.into() {
+        let pushed_to = STACK_PAGE | u16::from(after.wrapping_add(1));
+        self.lowest = self.lowest.min(pushed_to);
+        if self.top < STACK_PAGE.into() {
+            self.lowest = STACK_PAGE;
             self.top += 0x100;
             findings.add(Kind::StackOverflow, seen.at_end(), |_| {
                 "the stack is full, and wraps round to $01FF".to_owned()
             });
-        } else if let Some(floor) = self.floor.filter(|&floor| top < floor.into()) {
+        } else if let Some(floor) = self.floor.filter(|&floor| pushed_to < floor) {
             findings.add(Kind::StackOverflow, seen.at_end(), |_| {
-                format!("pushes to ${top:04X}, below the stack's floor at ${floor:04X}")
+                format!("pushes to ${pushed_to:04X}, below the stack's floor at ${floor:04X}")
             });
         }
     }

@@ -62,14 +62,12 @@ pub(super) fn compare_fills(
         .iter()
         .find(|byte| byte.0 == culprit.address)
         .map_or(0, |byte| byte.1);
-    let mut at = culprit.at;
-    at.frame = difference.frame;
-    findings.add(Kind::PowerOnRam, at, |symbols| {
+    findings.add(Kind::PowerOnRam, culprit.at, |symbols| {
         format!(
-            "the {} differs from this frame on if {}, read here in frame {}, powers on as ${value:02X}",
-            difference.what,
+            "if {} powers on as ${value:02X}, the {} differs from frame {} on; set it at start-up",
             name_byte(symbols, culprit.address),
-            culprit.at.frame,
+            difference.what,
+            difference.frame,
         )
     });
 }

@@ -11,6 +11,8 @@ use super::finding::name_byte;
 use super::{Findings, Kind, Moment, Seen};
 use crate::observe::{Executed, RAM_SIZE, picture_is_on, unmirrored};
 
+use crate::symbols::ROM_START;
+
 const CARTRIDGE_RAM: std::ops::Range<u16> = 0x6000..0x8000;
 /// Comparisons within this many cycles of a signature's belong to the same warm-boot test.
 const WARM_BOOT_TEST_CYCLES: u64 = 1000;
@@ -27,7 +29,7 @@ pub(super) struct Suspect {
     shifts: u64,
     /// What it was compared with, if its first use was a comparison during start-up.
     compared_with: Option<u8>,
-    /// Whether it was later given that very value.
+    /// Whether it was later given that very value, or the value came from a table.
     is_signature: bool,
 }
 
@@ -85,7 +87,12 @@ impl Uninit {
             && seen.step.instruction().and_then(compared_register) == Some(register)
         {
             let operand = seen.step.cpu_accesses().next_back();
-            self.suspects[suspect].compared_with = operand.map(|operand| operand.value);
+            let suspect = &mut self.suspects[suspect];
+            suspect.compared_with = operand.map(|operand| operand.value);
+            // A signature of several bytes may be written much later, or only after some games.
+            let mode = seen.step.instruction().map(|instruction| instruction.mode);
+            suspect.is_signature = matches!(mode, Some(Mode::AbsoluteX | Mode::AbsoluteY))
+                && operand.is_some_and(|operand| operand.address >= ROM_START);
         }
         for access in seen
             .step
@@ -190,8 +197,7 @@ impl Uninit {
             let is_near = |cycle: &u64| cycle.abs_diff(suspect.at.cycle) <= WARM_BOOT_TEST_CYCLES;
             let tests_warm_boot = suspect.compared_with.is_some() && signatures.iter().any(is_near);
             let shifted_out = (suspect.shifts, suspect.uses) == (8, 8);
-            let harmless =
-                (tests_warm_boot || shifted_out) && !self.byte(suspect.address).unwritten;
+            let harmless = tests_warm_boot || shifted_out;
             if suspect.uses > 0 && !harmless {
                 findings.add_repeated(Kind::UninitRead, suspect.at, suspect.uses, |symbols| {
                     let byte = name_byte(symbols, suspect.address);

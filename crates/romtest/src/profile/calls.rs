@@ -14,6 +14,7 @@ use crate::symbols::Place;
 
 /// A runaway program makes new paths without end. Past this many, callees count as their caller.
 const MAX_PATHS: usize = 1 << 16;
+const VECTORS: [(u16, &str); 3] = [(0xFFFC, "[reset]"), (0xFFFA, "[nmi]"), (0xFFFE, "[irq]")];
 /// Higher than the stack pointer can be.
 const NEVER_RETURNS: u16 = 0x100;
 
@@ -84,7 +85,8 @@ impl Calls {
                     self.jump(target());
                 }
             }
-            Flow::ReturnFromInterrupt | Flow::SetStack => _ = self.unwind(step.after.s.into()),
+            // `TXS` ends no call until the next push, since fast VRAM copies borrow the pointer.
+            Flow::ReturnFromInterrupt => _ = self.unwind(step.after.s.into()),
             Flow::JumpIndirect => self.jump(target()),
             Flow::Jump if self.is_routine(target()) => self.jump(target()),
             _ => {}
@@ -183,10 +185,21 @@ impl Calls {
             .map(|path| self.paths[path].routine)
     }
 
-    pub(super) fn name(&self, routine: usize) -> String {
+    /// A label file lists only exported names, so a handler often has none; and cc65's start-up code
+    /// is exported as `_exit`.
+    pub(super) fn name(&self, routine: usize, console: &Console) -> String {
         let place = self.routines[routine];
-        self.symbols
-            .name_at(place)
-            .unwrap_or_else(|| format!("${:04X}", place.address))
+        let label = self.symbols.name_at(place);
+        let is_its_own = label
+            .as_ref()
+            .is_some_and(|label| !label.contains('+') && label != "_exit");
+        let vector = |at: u16| u16::from_le_bytes([console.peek(at), console.peek(at + 1)]);
+        match VECTORS
+            .iter()
+            .find(|&&(at, _)| Place::new(console, vector(at)) == place)
+        {
+            Some((_, name)) if !is_its_own => (*name).to_owned(),
+            _ => label.unwrap_or_else(|| format!("${:04X}", place.address)),
+        }
     }
 }

@@ -121,7 +121,7 @@ impl Profiler {
             .routines
             .resize_with(calls.routines.len(), Routine::default);
         for (index, routine) in profile.routines.iter_mut().enumerate() {
-            routine.name = calls.name(index);
+            routine.name = calls.name(index, &console);
         }
         let mut stacks = Vec::new();
         for (index, path) in calls.paths.iter().enumerate() {

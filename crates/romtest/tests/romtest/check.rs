@@ -96,6 +96,7 @@ fn a_warm_boot_signature_is_not_a_fault() {
         &[],
     );
     finds("lda #$A5\ncmp $07FF\nsta $07FF", &[]);
+    finds("ldx #0\nlda $07F0,x\ncmp reset,x", &[]);
     finds(
         "ldx $07F0\ncpx #10\nlda $07FF\ncmp #$A5\nput $07FF, $A5\nsta $07F0",
         &[],
@@ -186,7 +187,7 @@ fn stack_overflow() {
     finds(&push(257), &[Kind::StackOverflow]);
     finds(": jsr :-", &[Kind::StackOverflow]);
     finds("ldx #0\ntxs\npha\npha\npla\npla", &[]);
-    finds("sta $0100\nsta $0101\npla\npla", &[Kind::StackOverflow]);
+    finds("sta $0100\nsta $0101\npla\npla\npha\npha\npha", &[]);
 
     let mut check = Check::new(FRAMES);
     check.stack_floor = Some(0x01F0);
@@ -232,7 +233,7 @@ fn dependence_on_power_on_ram_names_the_byte() {
     assert!(
         findings[0]
             .detail
-            .starts_with("the picture differs from this frame on if $0021"),
+            .starts_with("if $0021 powers on as $FF, the picture differs from frame 2 on"),
         "{}",
         findings[0]
     );
@@ -245,6 +246,16 @@ fn dependence_on_power_on_ram_names_the_byte() {
             &after_start_up("lda $21\nbeq :+\nnop\n: picture_on")
         ),
         []
+    );
+}
+
+#[test]
+fn a_loop_that_calls_and_stores_but_changes_nothing_is_no_lag() {
+    let program =
+        after_start_up("picture_on\n: jsr poll\nsta $6000\njmp :-\npoll: lda frames\nsta $10\nrts");
+    assert_eq!(
+        Check::new(FRAMES).run(&program.harness()).lag_frames,
+        [0; 0]
     );
 }
 

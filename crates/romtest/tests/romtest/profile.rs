@@ -111,6 +111,21 @@ fn jumps_dispatches_and_recursion_are_followed() {
 }
 
 #[test]
+fn a_borrowed_stack_pointer_ends_no_call_and_unlabelled_handlers_are_named() {
+    let program = Program::new(
+        "reset: start_up\npicture_on\nforever
+         nmi: jsr slide\nrti
+         slide: tsx\nstx $10\nldx #$FF\ntxs\npla\npla\nldx $10\ntxs\nrts",
+    );
+    assert_eq!(routine(&profile(&program, 5, 1), "slide").own.total, 34);
+    program.write("game.dbg", "");
+    assert_eq!(
+        routine(&profile(&program, 5, 1), "[nmi]").inclusive.total,
+        7 + 34 + 6
+    );
+}
+
+#[test]
 fn frame_and_vblank_use_and_lag_are_measured() {
     let program = Program::new(SOURCE);
     let calm = profile(&program, 4, 5);

@@ -24,7 +24,7 @@ changed:     .res GRID_MAX_HEIGHT * BYTES_PER_ROW   ; a bit a cell
 ; In:       A/X = the map; grid_width, grid_height
 ; Out:      carry set if the grid is over 16x15; it then has no cells, and every move is blocked
 ; Destroys: A, X
-; Cycles:   600
+; Cycles:   630
 .proc grid_open
     stax map
     lda #0
@@ -123,7 +123,7 @@ outside:
 ; In:       X, Y = position; A = id
 ; Out:      carry set if it is outside the grid, with nothing done
 ; Destroys: A, scratch+0..+1
-; Cycles:   140
+; Cycles:   150
 .proc grid_set
     row = scratch
     id  = scratch + 1

@@ -36,7 +36,7 @@ row_bytes:    .res 1
 ; In:       X = column, Y = row, both inside the map
 ; Out:      A = the cell, with Z set if it is 0
 ; Destroys: X, Y, scratch+0..+2
-; Cycles:   350
+; Cycles:   380
 .proc packed_cell
     row    = scratch            ; a pointer to it
     column = scratch + 2
@@ -92,7 +92,7 @@ multiply:
 ; Unpacks the map into RAM, a byte a cell.
 ; In:       A/X = where to; Y = its height in cells, at least 1
 ; Destroys: A, X, Y, scratch+0..+6
-; Cycles:   20000 for a 16x15 room: 50, and 70 a row, and 80 a cell
+; Cycles:   23300 for a 16x15 room: 50, and 30 a row, and 95 a cell
 .proc packed_unpack
     target  = scratch
     source  = scratch + 2

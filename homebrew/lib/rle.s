@@ -71,7 +71,7 @@ at_end:
 ; Unpacks the rest of the data into RAM.
 ; In:       A/X = where to
 ; Destroys: A, X, Y, scratch+0..+1
-; Cycles:   20000 for a room of 240 bytes: 100, and 80 a byte
+; Cycles:   16920 for a room of 240 bytes: 120, and 70 a byte
 .proc rle_unpack
     target = scratch
 
@@ -92,7 +92,7 @@ finished:
 ; Unpacks the rest of the data to the PPU, such as a nametable from `--metatiles`.
 ; In:       the screen off, and the PPU's address set
 ; Destroys: A, X
-; Cycles:   80000 for a nametable of 1,024 bytes: 100, and 80 a byte
+; Cycles:   71800 for a nametable of 1,024 bytes: 120, and 70 a byte
 .proc rle_to_vram
     jsr rle_next
     bcs finished

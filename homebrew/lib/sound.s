@@ -48,7 +48,7 @@ detune:  .res 1
 
 ; Silences the APU and the player. Call it before the first sound_update.
 ; Destroys: A, X
-; Cycles:   182
+; Cycles:   114
 .proc sound_init
     lda #$0F
     sta CHANNEL_ENABLE
@@ -111,7 +111,7 @@ detune:  .res 1
 ; Starts a tune in place of the one playing.
 ; In:       A/X = low/high address of a score
 ; Destroys: A, X, Y
-; Cycles:   400
+; Cycles:   460
 .proc sound_play_tune
     inc busy
     sta pointer
@@ -125,7 +125,7 @@ detune:  .res 1
 ; earlier effect.
 ; In:       A/X = low/high address of a score
 ; Destroys: A, X, Y
-; Cycles:   400
+; Cycles:   420
 .proc sound_play_effect
     inc busy
     sta pointer
@@ -172,7 +172,7 @@ skip:
 
 ; Plays one frame. Call it once a frame, from the main loop or from the NMI.
 ; Destroys: A, X, Y
-; Cycles:   4000, with all eight tracks at a new note and five commands before each
+; Cycles:   5000, with all eight tracks at a new note and five commands before each
 .proc sound_update
     lda busy
     bne finished

@@ -51,6 +51,14 @@ pub(crate) fn link(name: &str, source: &str) -> Built {
     })
 }
 
+/// A ROM of a C program and the library.
+pub(crate) fn link_c(name: &str, source: &str) -> Built {
+    let folder = temporary(&format!("test-{name}"));
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("test.c"), source).unwrap();
+    BUILDER.build_folder(&folder).unwrap()
+}
+
 fn once(name: &str, build: impl FnOnce() -> Built) -> Built {
     static BUILT: Mutex<BTreeMap<String, Built>> = Mutex::new(BTreeMap::new());
     let mut cache = BUILT.lock().unwrap_or_else(PoisonError::into_inner);

@@ -107,7 +107,16 @@ impl<'a> TestFile<'a> {
         let source = Source { path, line_ends };
         let document = toml::from_str(&text).map_err(|error: toml::de::Error| {
             let line = error.span().map(|span| source.line(span.start));
-            Error::invalid(path, line, &error.message())
+            // Text that was pasted from a web page looks right, so the parser's words would puzzle.
+            let pasted = line
+                .and_then(|line| text.lines().nth(line - 1))
+                .is_some_and(|line| line.contains(['\u{A0}', '“', '”', '‘', '’']));
+            let hint = if pasted {
+                "; retype the line's no-break spaces and curly quotes"
+            } else {
+                ""
+            };
+            Error::invalid(path, line, &format!("{}{hint}", error.message()))
         })?;
         Ok(Self { source, document })
     }

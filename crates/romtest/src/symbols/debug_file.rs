@@ -250,13 +250,16 @@ impl<'a> DebugFile<'a> {
                 Some(_) => value.map(|value| value & 0xFFFF),
                 None => value,
             };
+            // In ROM, a plain label's size is only that of the rest of its line.
+            let is_sized = procs.contains(&id) || value < Some(ROM_START.into());
+            let size = record.number("size").filter(|_| is_sized);
             // A cheap local (`@loop`) has a parent label in place of a scope.
             let parents_scope = || scope_of.get(&record.number("parent")?).copied();
             table.add(Symbol {
                 name: name.to_owned(),
                 scope: record.number("scope").or_else(parents_scope),
                 target: Target { value, rom_offset },
-                size: record.number("size").or(is_register.then_some(1)),
+                size: size.or(is_register.then_some(1)),
                 role,
                 exported: exports.contains(&id),
             });

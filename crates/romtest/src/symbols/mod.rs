@@ -185,7 +185,7 @@ impl Table {
                 Position::Cpu(address) if address < ROM_START.into() => symbol
                     .size
                     .unwrap_or(RAM_LABEL_REACH - address % RAM_LABEL_REACH),
-                _ => usize::MAX,
+                _ => symbol.size.unwrap_or(usize::MAX),
             };
             (distance < reach).then_some((symbol, distance))
         })

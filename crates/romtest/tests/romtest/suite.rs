@@ -121,6 +121,7 @@ fn a_mistake_is_reported_with_its_line_before_anything_runs() {
         ("{ wait = '1' }", "invalid type"),
         ("{ wait = 99999999999 }", "over the limit"),
         ("{ wait = 1", "inline table"),
+        ("{ hold = “a” }", "curly quotes"),
         ("{}", "does nothing"),
         ("{ wait = 1, within = 2 }", "`within` goes with"),
         ("{ hold = 'jump' }", "`jump` is not a button"),
@@ -142,6 +143,45 @@ fn a_mistake_is_reported_with_its_line_before_anything_runs() {
             error.contains("test.toml:7: ") && error.contains(message),
             "{step}: {error}"
         );
+    }
+}
+
+#[test]
+fn no_value_for_any_key_makes_a_panic() {
+    let program = Program::new(SOURCE);
+    let keys = [
+        "x_pos",
+        "word.speed",
+        "word.'$FFFF'",
+        "video.'$FFFF'",
+        "cpu.pc",
+        "cpu.s",
+        "cpu.zero",
+        "''",
+        "'x_pos-$7FFFFFFFFFFFFFFF-9'",
+    ];
+    let values = [
+        "0",
+        "-9223372036854775808",
+        "1.5",
+        "''",
+        "'<'",
+        "'<=>1'",
+        "'..'",
+        "'é'",
+        "'9..1'",
+        "[[1]]",
+        "[{}]",
+        "{ a = 1 }",
+    ];
+    for (key, value) in keys.iter().flat_map(|key| values.map(|value| (key, value))) {
+        let text = file(&format!(
+            "{{ set = {{ {key} = {value} }}, expect = {{ {key} = {value} }} }}"
+        ));
+        match Suite::open(program.write("test.toml", text)) {
+            Ok(suite) => assert_eq!(suite.run(&RunOptions::default()).len(), 1),
+            Err(error) => assert!(error.to_string().contains("test.toml:6: "), "{error}"),
+        }
     }
 }
 

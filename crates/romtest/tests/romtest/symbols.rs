@@ -161,6 +161,17 @@ fn a_c_program_is_reported_by_its_own_lines() {
 }
 
 #[test]
+fn a_procs_name_ends_with_it_and_a_labels_does_not() {
+    let program = Program::new("reset: nop\nlda $10\n.proc short\nnop\n.endproc\nlda $11\nforever");
+    let findings = Check::new(1).run(&program.harness()).findings;
+    let names: Vec<_> = findings
+        .iter()
+        .map(|finding| finding.symbol.as_deref())
+        .collect();
+    assert_eq!(names, [Some("reset+1"), None]);
+}
+
+#[test]
 fn a_file_of_another_kind_is_refused_with_its_line() {
     for text in [
         "al 8000 .a\n\nal 80G0 .b",

@@ -1,0 +1,4 @@
+//! The APU alone, driven to the cycle.
+
+mod pieces;
+mod timing;

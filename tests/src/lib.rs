@@ -1,0 +1,91 @@
+//! What the tests of the whole console share.
+#![allow(
+    clippy::missing_panics_doc,
+    reason = "a helper fails its test by panicking"
+)]
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use nestegg::{Cartridge, Config, Console, Region, Shortcuts};
+
+/// Assembles `source` into a mapper 0 ROM, between `roms/prelude.inc` and `roms/vectors.inc`.
+pub fn assemble(source: &str) -> Vec<u8> {
+    let roms = Path::new(env!("CARGO_MANIFEST_DIR")).join("roms");
+    let scratch = tempfile::tempdir().unwrap();
+    let whole = format!(".include \"prelude.inc\"\n{source}\n.include \"vectors.inc\"\n");
+    fs::write(scratch.path().join("test.s"), whole).unwrap();
+    let run = |command: &mut Command| {
+        let output = command
+            .current_dir(&scratch)
+            .output()
+            .expect("cc65 is needed; `tools/dev test` installs it");
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    };
+    run(Command::new("ca65").arg("test.s").arg("-I").arg(&roms));
+    run(Command::new("ld65")
+        .args(["test.o", "-o", "test.nes", "-C"])
+        .arg(roms.join("nrom.cfg")));
+    fs::read(scratch.path().join("test.nes")).unwrap()
+}
+
+/// A console that has just been switched on.
+pub fn power_on(rom: &[u8], region: Region, shortcuts: Shortcuts) -> Console {
+    let mut config = Config::default();
+    (config.region, config.shortcuts) = (Some(region), shortcuts);
+    Console::with_config(Cartridge::new(rom).unwrap(), &config)
+}
+
+/// A copy of `console` in reference mode.
+pub fn reference_twin(console: &Console) -> Console {
+    let mut twin = console.clone();
+    twin.set_shortcuts(Shortcuts::empty());
+    twin
+}
+
+/// Asserts that two consoles have the same picture, sound and whole state.
+#[track_caller]
+pub fn assert_same(one: &Console, other: &Console) {
+    let frame = one.frame_count();
+    assert_eq!(
+        (one.cycles(), one.registers()),
+        (other.cycles(), other.registers()),
+        "frame {frame}"
+    );
+    assert_eq!(one.ppu(), other.ppu(), "frame {frame}");
+    assert!(one.ram() == other.ram(), "RAM differs in frame {frame}");
+    assert!(
+        one.frame() == other.frame(),
+        "the picture differs in frame {frame}"
+    );
+    assert!(
+        one.samples() == other.samples(),
+        "the sound differs in frame {frame}"
+    );
+    assert!(
+        one.save_state() == other.save_state(),
+        "the state differs in frame {frame}"
+    );
+}
+
+/// Assembles `source` and runs it for `frames` in both modes, which must agree on every frame.
+pub fn run(source: &str, frames: u32) -> Console {
+    run_in(Region::Ntsc, source, frames)
+}
+
+/// [`run`], in any region.
+pub fn run_in(region: Region, source: &str, frames: u32) -> Console {
+    let mut console = power_on(&assemble(source), region, Shortcuts::all());
+    let mut reference = reference_twin(&console);
+    for _ in 0..frames {
+        console.run_frame();
+        reference.run_frame();
+        assert_same(&console, &reference);
+    }
+    console
+}

@@ -1,0 +1,102 @@
+//! Whole frames with RGB and sound, and the ways of going back to an earlier one.
+
+use std::hint::black_box;
+
+use criterion::Criterion;
+use nestegg::{Buttons, Console, Frame, Palette, Port, Shortcuts};
+use nestegg_toolkit::demos;
+
+/// Frames that get each program past its title.
+const WARM_UP: u32 = 200;
+
+fn presses_start(frame: u32) -> bool {
+    (60..66).contains(&frame)
+}
+
+fn playing(rom: &[u8]) -> Console {
+    let mut console = Console::new(rom).unwrap();
+    for frame in 0..WARM_UP {
+        console.set_buttons(
+            Port::One,
+            if presses_start(frame) {
+                Buttons::START
+            } else {
+                Buttons::empty()
+            },
+        );
+        console.run_frame();
+    }
+    console
+}
+
+#[cfg(feature = "peers")]
+fn peer(mut rom: &[u8]) -> impl FnMut() + use<> {
+    use tetanes_core::prelude::*;
+
+    let mut deck = ControlDeck::new();
+    deck.set_filter(VideoFilter::Pixellate);
+    deck.load_rom("bench", &mut rom).unwrap();
+    for frame in 0..WARM_UP {
+        deck.joypad_mut(Player::One)
+            .set_button(JoypadBtn::Start, presses_start(frame));
+        _ = deck.clock_frame().unwrap();
+    }
+    move || {
+        _ = deck.clock_frame().unwrap();
+        black_box(deck.frame_buffer());
+        black_box(deck.audio_samples());
+        deck.clear_audio_samples();
+    }
+}
+
+fn frames(criterion: &mut Criterion, name: &str, rom: &[u8]) {
+    let (palette, mut pixels) = (Palette::default(), vec![0; Frame::WIDTH * Frame::HEIGHT]);
+    let mut group = criterion.benchmark_group(format!("frame/{name}"));
+    let no_idle_skip = Shortcuts::all() - Shortcuts::IDLE_LOOPS;
+    for (mode, shortcuts) in [
+        ("nestegg", Shortcuts::all()),
+        ("no-idle-skip", no_idle_skip),
+        ("reference", Shortcuts::empty()),
+    ] {
+        let mut console = playing(rom);
+        console.set_shortcuts(shortcuts);
+        group.bench_function(mode, |bencher| {
+            bencher.iter(|| {
+                console.run_frame();
+                console.frame().write_xrgb(&palette, black_box(&mut pixels));
+            });
+        });
+    }
+    #[cfg(feature = "peers")]
+    {
+        let mut peer = peer(rom);
+        group.bench_function("tetanes", |bencher| bencher.iter(&mut peer));
+    }
+}
+
+fn going_back(criterion: &mut Criterion, rom: &[u8]) {
+    let checkpoint = playing(rom);
+    let (mut console, state) = (checkpoint.clone(), checkpoint.save_state());
+    let mut group = criterion.benchmark_group("back");
+    group.bench_function("clone", |bencher| bencher.iter(|| checkpoint.clone()));
+    group.bench_function("clone_from", |bencher| {
+        bencher.iter(|| console.clone_from(black_box(&checkpoint)))
+    });
+    group.bench_function("save_state", |bencher| {
+        bencher.iter(|| checkpoint.save_state())
+    });
+    group.bench_function("load_state", |bencher| {
+        bencher.iter(|| console.load_state(&state).unwrap())
+    });
+}
+
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    let busy = nestegg_tests::assemble(include_str!("../../../tests/roms/busy.s"));
+    frames(&mut criterion, "busy", &busy);
+    for name in ["eggs", "jump"] {
+        frames(&mut criterion, name, demos::rom(name).unwrap());
+    }
+    going_back(&mut criterion, &busy);
+    criterion.final_summary();
+}

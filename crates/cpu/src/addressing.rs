@@ -52,7 +52,7 @@ pub(crate) fn in_page_of(base: u16, address: u16) -> u16 {
 impl<B: Bus> Core<'_, B> {
     #[inline(always)]
     pub(crate) fn fetch(&mut self) -> u8 {
-        let value = self.bus.read(self.r.pc);
+        let value = self.bus.read_program(self.r.pc);
         self.r.pc = self.r.pc.wrapping_add(1);
         value
     }
@@ -137,7 +137,10 @@ impl<B: Bus> Core<'_, B> {
     #[inline(always)]
     pub(crate) fn operand(&mut self, mode: Mode) -> u8 {
         let address = self.address(mode, CarryCycle::IfCrossed);
-        self.bus.read(address)
+        match mode {
+            Mode::Implied | Mode::Accumulator | Mode::Immediate | Mode::Relative => self.bus.read_program(address),
+            _ => self.bus.read(address),
+        }
     }
 }
 
@@ -149,20 +152,20 @@ impl<B: Bus> Core<'_, B> {
     pub(crate) fn implied(&mut self, mode: Mode, operation: impl FnOnce(&mut Registers)) {
         self.operand(mode);
         self.poll();
-        operation(&mut self.r);
+        operation(self.r);
     }
 
     #[inline(always)]
     pub(crate) fn read(&mut self, mode: Mode, operation: impl FnOnce(&mut Registers, u8)) {
         let value = self.operand(mode);
-        operation(&mut self.r, value);
+        operation(self.r, value);
         self.poll();
     }
 
     #[inline(always)]
     pub(crate) fn store(&mut self, mode: Mode, source: impl FnOnce(&Registers) -> u8) {
         let address = self.address(mode, CarryCycle::Always);
-        self.bus.write(address, source(&self.r));
+        self.bus.write(address, source(self.r));
         self.poll();
     }
 
@@ -183,9 +186,9 @@ impl<B: Bus> Core<'_, B> {
         let address = self.address(mode, CarryCycle::Always);
         let old = self.bus.read(address);
         self.bus.write(address, old);
-        let new = operation(&mut self.r, old);
+        let new = operation(self.r, old);
         self.bus.write(address, new);
-        then(&mut self.r, new);
+        then(self.r, new);
         self.poll();
     }
 
@@ -195,7 +198,7 @@ impl<B: Bus> Core<'_, B> {
     pub(crate) fn store_and_high(&mut self, mode: Mode, source: impl FnOnce(&mut Registers) -> u8) {
         let (base, index) = self.base_and_index(mode);
         let mut address = self.add_index(base, index, CarryCycle::Always);
-        let value = source(&mut self.r);
+        let value = source(self.r);
         let masked = value & ((base >> 8) as u8).wrapping_add(1);
         if address != in_page_of(base, address) {
             address = u16::from_le_bytes([address as u8, masked]);

@@ -1,7 +1,7 @@
 //! Control flow: the stack, branches, jumps, interrupts and reset.
 
 use crate::addressing::{CarryCycle, in_page_of};
-use crate::{Bus, Core, Event, Interrupts, Mode, Next, Registers, Status};
+use crate::{Bus, Core, Event, Interrupts, Mode, Next, Registers, Status, rare};
 
 const NMI_VECTOR: u16 = 0xFFFA;
 const RESET_VECTOR: u16 = 0xFFFC;
@@ -45,7 +45,7 @@ impl<B: Bus> Core<'_, B> {
     #[inline(always)]
     pub(crate) fn push_register(&mut self, mode: Mode, source: impl FnOnce(&Registers) -> u8) {
         self.operand(mode);
-        self.push(source(&self.r));
+        self.push(source(self.r));
         self.poll();
     }
 
@@ -56,7 +56,7 @@ impl<B: Bus> Core<'_, B> {
         self.read_stack();
         let value = self.pull();
         self.poll();
-        load(&mut self.r, value);
+        load(self.r, value);
     }
 }
 
@@ -71,9 +71,9 @@ impl<B: Bus> Core<'_, B> {
         if self.r.p.contains(flag) == wanted {
             let from = self.r.pc;
             let target = from.wrapping_add_signed(offset.into());
-            self.bus.read(from);
+            self.bus.read_program(from);
             if in_page_of(from, target) != target {
-                self.bus.read(in_page_of(from, target));
+                self.bus.read_program(in_page_of(from, target));
                 self.poll();
             }
             self.jump(target);
@@ -91,7 +91,7 @@ impl<B: Bus> Core<'_, B> {
     fn jump(&mut self, target: u16) {
         let backwards = target < self.r.pc;
         self.r.pc = target;
-        if backwards && self.next == Next::Instruction {
+        if backwards && *self.next == Next::Instruction {
             self.bus.jumped_back(self.r);
         }
     }
@@ -131,7 +131,7 @@ impl<B: Bus> Core<'_, B> {
     pub(crate) fn instruction(&mut self) -> Event {
         let opcode = self.fetch();
         self.execute(opcode);
-        if self.next == Next::Jammed {
+        if *self.next == Next::Jammed {
             Event::Jammed
         } else {
             Event::Instruction
@@ -142,7 +142,8 @@ impl<B: Bus> Core<'_, B> {
     pub(crate) fn poll(&mut self) {
         let masked = (self.r.p & Status::INTERRUPT_DISABLE).bits();
         if self.bus.interrupts().bits() & !masked != 0 {
-            self.next = Next::Interrupt;
+            rare();
+            *self.next = Next::Interrupt;
         }
     }
 
@@ -154,8 +155,8 @@ impl<B: Bus> Core<'_, B> {
 
     #[inline(always)]
     pub(crate) fn interrupt(&mut self) -> Event {
-        self.bus.read(self.r.pc);
-        self.bus.read(self.r.pc);
+        self.bus.read_program(self.r.pc);
+        self.bus.read_program(self.r.pc);
         self.enter_handler(self.r.p.pushed_by_interrupt())
     }
 
@@ -178,8 +179,8 @@ impl<B: Bus> Core<'_, B> {
     /// An interrupt whose three pushes are reads (`cpu_reset/registers`).
     #[inline(always)]
     pub(crate) fn reset(&mut self) -> Event {
-        self.bus.read(self.r.pc);
-        self.bus.read(self.r.pc);
+        self.bus.read_program(self.r.pc);
+        self.bus.read_program(self.r.pc);
         for _ in 0..3 {
             self.read_stack();
             self.r.s = self.r.s.wrapping_sub(1);
@@ -192,7 +193,7 @@ impl<B: Bus> Core<'_, B> {
     fn follow_vector(&mut self, vector: u16) {
         self.r.p.insert(Status::INTERRUPT_DISABLE);
         self.r.pc = self.read_pointer(vector);
-        self.next = Next::Instruction;
+        *self.next = Next::Instruction;
     }
 
     /// The program counter is left on the opcode, where a debugger wants it.
@@ -200,7 +201,7 @@ impl<B: Bus> Core<'_, B> {
     pub(crate) fn jam(&mut self, mode: Mode) {
         self.operand(mode);
         self.r.pc = self.r.pc.wrapping_sub(1);
-        self.next = Next::Jammed;
+        *self.next = Next::Jammed;
     }
 
     #[inline(always)]

@@ -51,6 +51,12 @@ pub trait Bus {
     /// Runs one read cycle. A machine with DMA may hold the core here for further cycles.
     fn read(&mut self, address: u16) -> u8;
 
+    /// A [`read`](Self::read) at the program counter, for machines with a quicker way to ROM.
+    #[inline(always)]
+    fn read_program(&mut self, address: u16) -> u8 {
+        self.read(address)
+    }
+
     /// Runs one write cycle.
     fn write(&mut self, address: u16, value: u8);
 
@@ -73,7 +79,7 @@ pub trait Bus {
     /// A hint that a branch or `JMP` has just gone backwards with no interrupt waiting, for
     /// machines that look for idle loops.
     #[inline]
-    fn jumped_back(&mut self, _registers: Registers) {}
+    fn jumped_back(&mut self, _registers: &Registers) {}
 }
 
 bitflags::bitflags! {
@@ -165,28 +171,27 @@ impl Cpu {
     /// The whole interpreter is inlined here, so call it from one loop rather than many places.
     #[inline(always)]
     pub fn step<B: Bus>(&mut self, bus: &mut B) -> Event {
-        let mut core = Core {
-            r: self.registers,
-            next: self.next,
-            bus,
-        };
-        let event = match core.next {
-            Next::Instruction => core.instruction(),
-            Next::Interrupt => core.interrupt(),
+        let mut core = Core { r: &mut self.registers, next: &mut self.next, bus };
+        if *core.next == Next::Instruction {
+            return core.instruction();
+        }
+        rare();
+        match core.next {
             Next::Reset => core.reset(),
             Next::Jammed => core.stay_jammed(),
-        };
-        *self = Self {
-            registers: core.r,
-            next: core.next,
-        };
-        event
+            _ => core.interrupt(),
+        }
     }
 }
 
+/// Tells the compiler that a path is seldom taken.
+#[cold]
+#[inline]
+fn rare() {}
+
 /// The core during a step, joined to its bus.
 struct Core<'a, B> {
-    r: Registers,
-    next: Next,
+    r: &'a mut Registers,
+    next: &'a mut Next,
     bus: &'a mut B,
 }

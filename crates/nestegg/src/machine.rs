@@ -19,6 +19,7 @@ pub(crate) use self::ports::Ports;
 use self::schedule::Schedule;
 use crate::apu::{Apu, Synth};
 use crate::cpu::{Bus, Interrupts};
+use crate::shortcuts::Track;
 use crate::{Access, AccessKind, Cartridge, Config, Counters, Frame, Ppu, Region, Shortcuts};
 
 /// The CPU's interrupt inputs, which it hears of a cycle late.
@@ -60,6 +61,7 @@ pub(crate) struct Machine {
     pub(crate) read_was_held: bool,
     pub(crate) shortcuts: Shortcuts,
     pub(crate) schedule: Schedule,
+    pub(crate) track: Track,
     pub(crate) counters: Counters,
 }
 
@@ -96,6 +98,7 @@ impl Machine {
             read_was_held: false,
             shortcuts: config.shortcuts,
             schedule: Schedule::default(),
+            track: Track::default(),
             counters: Counters::default(),
         }
     }
@@ -235,7 +238,7 @@ impl Clone for Machine {
             frame_ended: _,
             is_observed: _,
             observed: _,
-            read_was_held: _,
+            read_was_held: _, track: _,
             shortcuts,
             schedule,
             counters,

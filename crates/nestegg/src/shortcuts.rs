@@ -3,6 +3,8 @@
 mod bulk_dma;
 mod sprint;
 
+pub(crate) use sprint::Track;
+
 bitflags::bitflags! {
     /// The shortcuts that a console takes. None changes any result.
     ///

@@ -57,6 +57,8 @@ next_row:
 
 ; Draws a few of the cells that have changed. The others keep until the next frame.
 .proc cells_draw_changes
+    lsr fog_moved
+    bcs done
     lda #CHANGES_A_FRAME
     sta left_to_draw
 next:

@@ -6,6 +6,7 @@ WINDOW = 4              ; cells each way: one more than the largest light reache
 
 .zeropage
 fog_reach: .res 1       ; SMALL_LIGHT, LARGE_LIGHT, or 0 on a floor with no fog
+fog_moved: .res 1       ; 1 in a frame that has spent its time on the light
 
 .bss
 light: .res 16 * GRID_MAX_HEIGHT    ; at row * 16 + column
@@ -71,6 +72,8 @@ outside:
 
     lda fog_reach
     beq done
+    lda #1
+    sta fog_moved
     lda foot_column
     sec
     sbc #WINDOW

@@ -89,7 +89,7 @@ TITLE_LEVEL = FLOORS
 .global trap_add, traps_update
 
 ; fog.s
-.globalzp fog_reach
+.globalzp fog_reach, fog_moved
 .global fog_clear, fog_dim, fog_update, fog_light_at
 SMALL_LIGHT = 6         ; the square of the distance, in cells, at which the dark begins
 LARGE_LIGHT = 14

@@ -29,11 +29,12 @@ pub(crate) fn trials() -> Vec<Trial> {
 fn nestest(rom: &[u8]) {
     let log = fs::read_to_string(folder().join("nes-test-roms/other/nestest.log")).unwrap();
     let mut console = Console::new(rom).unwrap();
+    // The log starts at $C000 on cycle 7, so go there by `NOP` and `JMP` instead of a reset.
+    console.ram_mut()[..4].copy_from_slice(&[0xEA, 0x4C, 0x00, 0xC0]);
+    console.set_registers(Registers { s: 0xFD, p: Status::INTERRUPT_DISABLE, ..Registers::default() });
     console.step();
-    console.set_registers(Registers {
-        pc: 0xC000,
-        ..console.registers()
-    });
+    console.step();
+    console.ram_mut().fill(0);
     for expected in log.lines() {
         // The log shows $FF for the APU's registers, which its emulator would not peek.
         let peek = |address| {

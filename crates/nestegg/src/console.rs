@@ -38,6 +38,7 @@ impl Console {
             samples: Vec::new(),
         };
         console.set_sample_rate(config.sample_rate.into());
+        console.machine.reset();
         console
     }
 

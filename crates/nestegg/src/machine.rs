@@ -22,6 +22,10 @@ use crate::cpu::{Bus, Interrupts};
 use crate::shortcuts::Track;
 use crate::{Access, AccessKind, Cartridge, Config, Counters, Frame, Ppu, Region, Shortcuts};
 
+/// The cycles by which the PPU leaves reset before the CPU. With them, the first vblank comes 27,385
+/// cycles into the program and the warm-up ends at 29,659, as measured on an NES.
+const PPU_HEAD_START: u64 = 2;
+
 /// The CPU's interrupt inputs, which it hears of a cycle late.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Lines {
@@ -105,6 +109,8 @@ impl Machine {
 
     pub(crate) fn reset(&mut self) {
         self.ppu.reset();
+        self.cycle += PPU_HEAD_START;
+        self.catch_up();
         self.apu.reset();
         self.cartridge.reset();
         self.lines = Lines::default();

@@ -36,6 +36,15 @@ impl Model {
             Self::Dendy => 291,
         }
     }
+
+    /// The dots that start between the beginning of a CPU read and its end. A PAL CPU's cycle is
+    /// longer (`nmi_sync/demo_pal`).
+    pub(crate) const fn dots_in_read(self) -> u8 {
+        match self {
+            Self::Ntsc | Self::Dendy => 1,
+            Self::Pal => 2,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

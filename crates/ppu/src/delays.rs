@@ -24,13 +24,14 @@ pub(crate) struct Delays {
     /// A hit or an overflow shows in `$2002` a dot after its cause (AccuracyCoin "$2002 flag
     /// timing").
     sprite_flags: Status,
-    pub(crate) vblank_just_changed: bool,
+    /// The dots for which a read that ends now began before vblank last started or ended.
+    pub(crate) stale_vblank: u8,
 }
 
 impl Delays {
     #[inline]
     pub(crate) fn any(self) -> bool {
-        let flags = self.sprite_flags.bits() | u8::from(self.vblank_just_changed);
+        let flags = self.sprite_flags.bits() | self.stale_vblank;
         self.mask | self.address | self.data_read | self.data_write | flags != 0
     }
 
@@ -64,7 +65,7 @@ impl Ppu {
     /// Passes on the flags that the last dot raised.
     #[inline]
     pub(crate) fn settle_flags(&mut self) {
-        self.delays.vblank_just_changed = false;
+        self.delays.stale_vblank = self.delays.stale_vblank.saturating_sub(1);
         self.status |= core::mem::take(&mut self.delays.sprite_flags);
     }
 

@@ -169,7 +169,7 @@ impl Ppu {
                 // (AccuracyCoin "$2002 flag timing"). A read that straddles its start misses it
                 // and still clears it (`ppu_vbl_nmi/06-suppression`).
                 let mut status = self.status;
-                if self.delays.vblank_just_changed {
+                if self.delays.stale_vblank > 0 {
                     status.toggle(Status::VBLANK);
                 }
                 (status.bits(), Status::all().bits())

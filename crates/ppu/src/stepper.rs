@@ -75,7 +75,9 @@ impl Ppu {
                 self.oam.start_frame();
             }
         }
-        self.delays.vblank_just_changed = (before ^ self.status).contains(Status::VBLANK);
+        if (before ^ self.status).contains(Status::VBLANK) {
+            self.delays.stale_vblank = self.beam.model.dots_in_read();
+        }
     }
 
     #[inline]
@@ -163,7 +165,7 @@ impl Ppu {
     }
 
     #[inline]
-    pub(crate) fn background_pattern_address(&self) -> u16 {
+    fn background_pattern_address(&self) -> u16 {
         let tile = u16::from(self.background.fetched_tile);
         self.control.background_table() | tile << 4 | self.scroll.fine_y()
     }

@@ -80,7 +80,10 @@ impl Ppu {
     /// For each of `lines`, a bit for every sprite that is in range when it is evaluated.
     #[inline(always)]
     pub(super) fn sprites_per_line<S: Simd>(&self, simd: S, lines: Range<u16>) -> SpritesPerLine {
-        let ys = core::array::from_fn(|sprite| self.oam.primary[sprite * 4]);
+        let mut ys = [0; 64];
+        for (y, sprite) in ys.iter_mut().zip(self.oam.primary.as_chunks().0) {
+            *y = u32::from_le_bytes(*sprite) as u8;
+        }
         let mut per_line = [0; _];
         for line in lines {
             per_line[usize::from(line)] =

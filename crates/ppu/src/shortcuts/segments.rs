@@ -44,22 +44,23 @@ impl Ppu {
         true
     }
 
-    /// The eight dots that start at `clock`.
-    #[inline]
-    fn fetch_tile(&mut self, clock: u64, bus: &mut impl VideoBus) {
-        self.background.fetched_tile =
-            self.address_bus
-                .fetch(self.scroll.tile_address(), clock, bus);
-        let attribute = self
-            .address_bus
-            .fetch(self.scroll.attribute_address(), clock + 2, bus);
-        self.background.fetched_palette = self.scroll.palette_from(attribute);
-        let pattern = self.background_pattern_address();
-        self.background.fetched_low = self.address_bus.fetch(pattern, clock + 4, bus);
-        let high = self.address_bus.fetch(pattern + 8, clock + 6, bus);
-        self.background.current = self.background.next;
-        self.background.reload(high);
-        self.scroll.next_tile();
+    /// Fetches a tile into each of `tiles`, eight dots apiece. It works on copies, which can stay in
+    /// the host's registers.
+    fn fetch_tiles(&mut self, tiles: &mut [[u8; 8]], bus: &mut impl VideoBus) {
+        let (mut scroll, mut address_bus, mut background) = (self.scroll, self.address_bus.clone(), self.background.clone());
+        let row = self.control.background_table() | scroll.fine_y();
+        for (tile, clock) in tiles.iter_mut().zip((self.beam.clock..).step_by(8)) {
+            background.fetched_tile = address_bus.fetch(scroll.tile_address(), clock, bus);
+            let attribute = address_bus.fetch(scroll.attribute_address(), clock + 2, bus);
+            background.fetched_palette = scroll.palette_from(attribute);
+            let pattern = row | u16::from(background.fetched_tile) << 4;
+            background.fetched_low = address_bus.fetch(pattern, clock + 4, bus);
+            background.current = background.next;
+            background.reload(address_bus.fetch(pattern | 8, clock + 6, bus));
+            scroll.next_tile();
+            *tile = background.next.to_le_bytes();
+        }
+        (self.scroll, self.address_bus, self.background) = (scroll, address_bus, background);
     }
 
     /// Part of dots 1-256.
@@ -69,13 +70,7 @@ impl Ppu {
         let mut tiles: Tiles = [[0; 8]; _];
         tiles[xs.start / 8] = self.background.current.to_le_bytes();
         tiles[xs.start / 8 + 1] = self.background.next.to_le_bytes();
-        for (tile, clock) in tiles[xs.start / 8 + 2..xs.end / 8 + 2]
-            .iter_mut()
-            .zip((self.beam.clock..).step_by(8))
-        {
-            self.fetch_tile(clock, bus);
-            *tile = self.background.next.to_le_bytes();
-        }
+        self.fetch_tiles(&mut tiles[xs.start / 8 + 2..xs.end / 8 + 2], bus);
         if xs.end == Frame::WIDTH {
             self.scroll.next_line();
         }
@@ -214,10 +209,8 @@ impl Ppu {
     /// Part of dots 321-336.
     fn prefetch_tiles(&mut self, count: u16, bus: &mut impl VideoBus) {
         self.oam.latch = self.oam.secondary[0];
-        for _ in 0..count {
-            self.fetch_tile(self.beam.clock, bus);
-            self.beam.advance(8, true);
-        }
+        self.fetch_tiles(&mut [[0; 8]; 2][..count.into()], bus);
+        self.beam.advance(count * 8, true);
     }
 
     /// From dot 1 of a visible line to the start of the next.

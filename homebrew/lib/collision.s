@@ -3,8 +3,6 @@
 ; The room is `collision_map`, read at (x >> 4) + (y & $F0). It is in RAM, so a game opens or
 ; closes a cell by storing to it. Every cell but 0 is solid, unless the game points
 ; `collision_solids` at a table with a byte for each id, 0 for open. The screen's edges are walls.
-;
-; Needs only `scratch`.
 
 .include "nes.inc"
 .include "collision.inc"
@@ -58,7 +56,7 @@ hit_backward:   .byte HIT_LEFT, HIT_UP
 ; In:       A/X = 240 cells
 ; Out:      nothing
 ; Destroys: A, Y, scratch+0..+1
-; Cycles:   4100
+; Cycles:   4600
 .proc collision_load
     room = scratch+0
     stax room
@@ -103,7 +101,7 @@ outside:
 ; In:       A/X = a Box
 ; Out:      A = Box::hits = HIT_ flags, zero flag set if there are none
 ; Destroys: X, Y, scratch+0..+14
-; Cycles:   1700
+; Cycles:   2850, or 860 for a box of up to 16x16
 .proc collision_test
     jsr fetch_box
     ldx #1
@@ -141,7 +139,7 @@ off_screen:
 ; In:       A/X = a Box
 ; Out:      Box::left and top; A = Box::hits = the sides that were stopped, zero flag set if none
 ; Destroys: X, Y, scratch+0..+15
-; Cycles:   1700
+; Cycles:   1830, or 760 for a box of up to 16x16
 .proc collision_move
     jsr fetch_box
     ldx #1

@@ -2,8 +2,6 @@
 ;
 ; Each frame, set Body::input, call motion_step, and then make the move: with collision_move in a
 ; room, or with motion_clamp on an open screen. For ice, point Body::physics at other constants.
-;
-; Needs only `scratch`.
 
 .include "nes.inc"
 .include "motion.inc"
@@ -46,7 +44,7 @@ BACKWARD = HIT_LEFT
 ; In:       A/X = a Body
 ; Out:      its velocities and fractions, Box::dx and dy
 ; Destroys: A, X, Y, scratch+0..+11
-; Cycles:   999
+; Cycles:   840
 .proc motion_step
     stax body
     ldy #Body::physics
@@ -95,7 +93,7 @@ advance:
 ; In:       A/X = a Box or Body
 ; Out:      Box::left and top; A = Box::hits = the sides that met the screen's edge
 ; Destroys: X, Y, scratch+0..+4
-; Cycles:   999
+; Cycles:   270
 .proc motion_clamp
     hits  = scratch+2
     limit = scratch+3

@@ -1,6 +1,4 @@
 ; Boxes against each other: point `overlap_with` at the hero once, then test each enemy.
-;
-; Needs only `scratch`.
 
 .include "nes.inc"
 .include "overlap.inc"
@@ -14,7 +12,7 @@ overlap_with:   .res 2
 ; In:       A/X = a Box, overlap_with = another
 ; Out:      carry set if they do
 ; Destroys: A, X, Y, scratch+0..+2
-; Cycles:   999
+; Cycles:   130
 .proc overlap_test
     box      = scratch+0
     distance = scratch+2

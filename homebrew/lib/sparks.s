@@ -26,7 +26,7 @@ spread: .byte 12, 12, 12, 12, 11, 11, 11, 10, 10, 9, 8, 7, 6, 5, 3, 1
 ; Starts a burst.
 ; In:       A = the first of four sprite tiles, largest first; X, Y = its centre
 ; Destroys: A, X, Y, scratch+0
-; Cycles:   62
+; Cycles:   60
 .proc sparks_burst
     centre_x = scratch
 
@@ -61,7 +61,7 @@ spread: .byte 12, 12, 12, 12, 11, 11, 11, 10, 10, 9, 8, 7, 6, 5, 3, 1
 ; Moves the bursts on by a frame and adds their sprites.
 ; In:       sprite_flags = their palette
 ; Destroys: A, X, Y, sprite_x, sprite_y, scratch+0..+2
-; Cycles:   2200
+; Cycles:   2150
 .proc sparks_draw
     burst = scratch+2
 

@@ -1,13 +1,18 @@
 //! Builds the library and the games with cc65, and runs them on the console.
 
+mod boxes;
+mod collision;
 mod core_modules;
 mod egg_stack;
 mod eggs;
+mod from_c;
 mod games;
 mod grid;
 mod linking;
 mod map_readers;
 mod maps_from_c;
 mod maze;
+mod motion;
 mod sound;
+mod sparks;
 mod support;

@@ -52,8 +52,9 @@ logo: .incbin "logo.map"
 
 wait:
     lda ticks
-    and #$20
-    bne :+
+    and #$3F
+    cmp #$30
+    bcs :+
     print 10, 15, "PRESS  START"
     jmp animate
 :   print 10, 15, "            "

@@ -22,17 +22,15 @@ call:
 
 chords:
     instrument sound_pluck
-    .repeat 2, ending
-        phrase minor
-        phrase minor
-        phrase major, -2
-        .if ending
-            phrase minor
-        .else
-            phrase major, -5
-        .endif
-    .endrepeat
-    .repeat 2, ending
+    phrase minor
+    phrase minor
+    phrase major, -2
+    phrase major, -5
+    phrase minor
+    phrase minor
+    phrase major, -5
+    phrase minor
+    .repeat 2
         phrase major, 3
         phrase major, -2
         phrase major, -4
@@ -54,7 +52,7 @@ bass:
     phrase tread, -5
     phrase tread
     phrase tread
-    phrase tread, -2
+    phrase tread, -5
     phrase tread
     .repeat 2
         phrase tread, 3

@@ -6,4 +6,5 @@ mod equivalence;
 mod power;
 mod program;
 mod shortcuts;
+mod sound;
 mod states;

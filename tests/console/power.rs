@@ -75,6 +75,34 @@ fn reset_keeps_ram_and_silences_the_chips() {
 }
 
 #[test]
+fn the_ppu_is_deaf_for_the_first_29_659_cycles_unless_told_otherwise() {
+    for (warm_up, cycles) in [(true, 29_659), (false, 0)] {
+        let mut config = Config::default();
+        config.warm_up = warm_up;
+        let mut console = Console::with_config(Cartridge::new(&assemble("stop")).unwrap(), &config);
+        console.step();
+        let start = console.cycles();
+        // A jammed CPU steps a cycle at a time.
+        console.poke(0, 0x02);
+        console.set_registers(nestegg::Registers::default());
+        while console.ppu().is_warming_up() {
+            console.step();
+        }
+        assert_eq!(console.cycles() - start, cycles);
+    }
+}
+
+#[test]
+fn a_reset_as_vblank_starts_does_not_cut_a_programs_wait_short() {
+    let mut console = run("put $2001, $1E\n stop", 4);
+    console.reset();
+    for _ in 0..4 {
+        console.run_frame();
+    }
+    assert_eq!(console.ppu().mask().bits(), 0x1E);
+}
+
+#[test]
 fn a_jam_is_reported_and_frames_still_end() {
     let mut console = run("put $2000, $80\n jam", 5);
     assert!(console.is_jammed());

@@ -31,7 +31,11 @@ fn nestest(rom: &[u8]) {
     let mut console = Console::new(rom).unwrap();
     // The log starts at $C000 on cycle 7, so go there by `NOP` and `JMP` instead of a reset.
     console.ram_mut()[..4].copy_from_slice(&[0xEA, 0x4C, 0x00, 0xC0]);
-    console.set_registers(Registers { s: 0xFD, p: Status::INTERRUPT_DISABLE, ..Registers::default() });
+    console.set_registers(Registers {
+        s: 0xFD,
+        p: Status::INTERRUPT_DISABLE,
+        ..Registers::default()
+    });
     console.step();
     console.step();
     console.ram_mut().fill(0);

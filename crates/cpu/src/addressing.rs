@@ -138,7 +138,9 @@ impl<B: Bus> Core<'_, B> {
     pub(crate) fn operand(&mut self, mode: Mode) -> u8 {
         let address = self.address(mode, CarryCycle::IfCrossed);
         match mode {
-            Mode::Implied | Mode::Accumulator | Mode::Immediate | Mode::Relative => self.bus.read_program(address),
+            Mode::Implied | Mode::Accumulator | Mode::Immediate | Mode::Relative => {
+                self.bus.read_program(address)
+            }
             _ => self.bus.read(address),
         }
     }

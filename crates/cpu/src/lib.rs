@@ -161,6 +161,11 @@ impl Cpu {
         };
     }
 
+    /// Whether the next step is the reset sequence.
+    pub fn is_resetting(&self) -> bool {
+        self.next == Next::Reset
+    }
+
     /// Whether a `JAM` opcode has stopped the core.
     pub fn is_jammed(&self) -> bool {
         self.next == Next::Jammed
@@ -171,7 +176,11 @@ impl Cpu {
     /// The whole interpreter is inlined here, so call it from one loop rather than many places.
     #[inline(always)]
     pub fn step<B: Bus>(&mut self, bus: &mut B) -> Event {
-        let mut core = Core { r: &mut self.registers, next: &mut self.next, bus };
+        let mut core = Core {
+            r: &mut self.registers,
+            next: &mut self.next,
+            bus,
+        };
         if *core.next == Next::Instruction {
             return core.instruction();
         }

@@ -42,6 +42,7 @@ impl Game {
         let cartridge = Cartridge::new(rom)?;
         let mut config = Config::default();
         config.sample_rate = SAMPLE_RATE;
+        config.warm_up = options.warm_up;
         config.shortcuts = options.shortcuts;
         config.region = (options.region)
             .or_else(|| Region::from_header(cartridge.header()))

@@ -7,11 +7,16 @@ use nestegg::{Region, Shortcuts};
 use crate::frontend::Frontend;
 
 const REGION: &CStr = c"nestegg_region";
+const WARM_UP: &CStr = c"nestegg_warm_up";
 const SKIP_IDLE_LOOPS: &CStr = c"nestegg_skip_idle_loops";
 const OPPOSITE_DIRECTIONS: &CStr = c"nestegg_opposite_directions";
 
 /// Each key with its title and its values, the default first.
-pub(crate) const DECLARATIONS: [(&CStr, &CStr); 3] = [
+pub(crate) const DECLARATIONS: [(&CStr, &CStr); 4] = [
+    (
+        WARM_UP,
+        c"PPU warm-up, as on an NES (restart); enabled|disabled",
+    ),
     (REGION, c"Region (restart); auto|ntsc|pal|dendy"),
     (
         SKIP_IDLE_LOOPS,
@@ -27,6 +32,7 @@ pub(crate) const DECLARATIONS: [(&CStr, &CStr); 3] = [
 pub(crate) struct Options {
     /// `None` leaves it to the header and the file's name.
     pub region: Option<Region>,
+    pub warm_up: bool,
     pub shortcuts: Shortcuts,
     pub opposite_directions: bool,
 }
@@ -38,6 +44,7 @@ impl Options {
         shortcuts.set(Shortcuts::IDLE_LOOPS, is_enabled(SKIP_IDLE_LOOPS));
         Self {
             region: frontend.option(REGION).and_then(|name| name.parse().ok()),
+            warm_up: is_enabled(WARM_UP),
             shortcuts,
             opposite_directions: is_enabled(OPPOSITE_DIRECTIONS),
         }

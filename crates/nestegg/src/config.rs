@@ -10,6 +10,9 @@ pub struct Config {
     pub region: Option<Region>,
     /// What RAM holds at power-on.
     pub ram_fill: RamFill,
+    /// Whether the PPU ignores most writes for a frame after reset, as on a front-loading NES. That
+    /// is the default. A Famicom's is ready at once, and a few games never start without that.
+    pub warm_up: bool,
     /// Samples of sound a second. The default is 48,000.
     pub sample_rate: u32,
     /// All by default. They change nothing but the speed.
@@ -21,6 +24,7 @@ impl Default for Config {
         Self {
             region: None,
             ram_fill: RamFill::Zeros,
+            warm_up: true,
             sample_rate: 48_000,
             shortcuts: Shortcuts::all(),
         }

@@ -237,6 +237,11 @@ impl Console {
         self.cpu.is_jammed()
     }
 
+    /// Whether the next step is the CPU's reset sequence, as after power-on.
+    pub fn is_resetting(&self) -> bool {
+        self.cpu.is_resetting()
+    }
+
     /// CPU cycles since power-on.
     pub fn cycles(&self) -> u64 {
         self.machine.cycle

@@ -40,6 +40,7 @@ pub(crate) struct Lines {
 pub(crate) struct Machine {
     // The hardware.
     pub(crate) region: Region,
+    warm_up: bool,
     /// The only clock: CPU cycles begun since power-on.
     pub(crate) cycle: u64,
     pub(crate) ram: [u8; 2048],
@@ -83,6 +84,7 @@ impl Machine {
         }
         Self {
             region,
+            warm_up: config.warm_up,
             cycle: 0,
             ram: core::array::from_fn(|address| config.ram_fill.byte(address as u64)),
             data_bus: DataBus::default(),
@@ -109,6 +111,9 @@ impl Machine {
 
     pub(crate) fn reset(&mut self) {
         self.ppu.reset();
+        if !self.warm_up {
+            self.ppu.skip_warm_up();
+        }
         self.cycle += PPU_HEAD_START;
         self.catch_up();
         self.apu.reset();
@@ -228,6 +233,7 @@ impl Clone for Machine {
         // Naming every field makes the compiler point here when one is added.
         let Self {
             region,
+            warm_up,
             cycle,
             ram,
             data_bus,
@@ -244,12 +250,14 @@ impl Clone for Machine {
             frame_ended: _,
             is_observed: _,
             observed: _,
-            read_was_held: _, track: _,
+            read_was_held: _,
+            track: _,
             shortcuts,
             schedule,
             counters,
         } = source;
-        (self.region, self.cycle, self.ram) = (*region, *cycle, *ram);
+        (self.region, self.warm_up) = (*region, *warm_up);
+        (self.cycle, self.ram) = (*cycle, *ram);
         (self.data_bus, self.lines, self.oam_dma_page) = (*data_bus, *lines, *oam_dma_page);
         self.ports.clone_from(ports);
         self.ppu.clone_from(ppu);

@@ -34,9 +34,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let (mut ppu, mut frame) = (Ppu::new(Model::Ntsc), Frame::new());
-    while ppu.is_warming_up() {
-        ppu.run_to(ppu.next_event(), &mut memory, None);
-    }
+    ppu.skip_warm_up();
     let colours = [0x21, 0x17, 0x07, 0x27].map(|colour| (0x2007, colour));
     let show = [(0x2006, 0), (0x2006, 0), (0x2001, 0x0A)];
     for (register, value) in [(0x2006, 0x3F), (0x2006, 0)]
@@ -47,8 +45,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         ppu.write_register(register, value);
         ppu.run_to(ppu.clock() + 12, &mut memory, None); // a write takes some dots to act
     }
-    let frames = ppu.frame_count();
-    while ppu.frame_count() == frames {
+    // The first picture began before those writes, so take the second.
+    while ppu.frame_count() < 2 {
         ppu.run_to(ppu.next_event(), &mut memory, Some(&mut frame));
     }
 

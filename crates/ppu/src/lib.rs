@@ -20,7 +20,7 @@
 //! }
 //!
 //! let (mut ppu, mut memory, mut frame) = (Ppu::new(Model::Ntsc), Memory([0; 0x4000]), Frame::new());
-//! ppu.run_to(100_000, &mut memory, None); // the chip ignores most writes for its first frame
+//! ppu.skip_warm_up(); // or it would ignore most writes for a frame
 //! for (register, value) in [(0x2006, 0x3F), (0x2006, 0x00), (0x2007, 0x21), (0x2001, 0x0A)] {
 //!     ppu.write_register(register, value);
 //!     ppu.run_to(ppu.clock() + 12, &mut memory, None);
@@ -113,6 +113,9 @@ impl Ppu {
         self.control = Control::empty();
         self.mask = Mask::empty();
         self.active_mask = Mask::empty();
+        // As for a press during the picture. Emulated presses all come as vblank starts, and with the
+        // flag left up a program would stop waiting while the chip is still deaf.
+        self.status.remove(registers::Status::VBLANK);
         self.warming_up = true;
         self.read_buffer = 0;
         self.delays = delays::Delays::default();
@@ -120,6 +123,11 @@ impl Ppu {
             v: self.scroll.v,
             ..Default::default()
         };
+    }
+
+    /// Ends the time after power-on or reset in which most writes are ignored.
+    pub fn skip_warm_up(&mut self) {
+        self.warming_up = false;
     }
 
     /// Runs until [`clock`](Self::clock) reaches `clock`, drawing into `frame` if there is one.

@@ -262,7 +262,7 @@ impl Harness {
 
     /// The registers, once the CPU has come out of reset.
     pub(crate) fn registers(&mut self) -> Registers {
-        if self.console.cycles() == 0 {
+        if self.console.is_resetting() {
             self.console.step();
         }
         self.console.registers()

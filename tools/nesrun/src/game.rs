@@ -127,6 +127,7 @@ impl Game {
         let mut config = Config::default();
         config.region = Some(machine.region.unwrap_or(self.region));
         config.ram_fill = machine.ram_fill;
+        config.warm_up = !machine.no_warm_up;
         config.sample_rate = SAMPLE_RATE;
         if machine.reference {
             config.shortcuts = Shortcuts::empty();
@@ -150,6 +151,9 @@ pub(crate) struct MachineArgs {
     /// RAM at power-on: zeros, ff, random or random:SEED
     #[arg(long, value_name = "FILL", default_value = "zeros", value_parser = parse_ram_fill)]
     pub(crate) ram_fill: RamFill,
+    /// Let the PPU take writes at once after power-on, as a Famicom's does
+    #[arg(long)]
+    pub(crate) no_warm_up: bool,
     /// Turn every shortcut off; the results are the same, only slower
     #[arg(long)]
     reference: bool,

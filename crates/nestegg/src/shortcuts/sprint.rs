@@ -33,7 +33,10 @@ impl Machine {
     #[inline(never)]
     pub(crate) fn sprint(&mut self, cpu: &mut Cpu) {
         let mut core = cpu.clone();
-        let mut sprint = Sprint { left: self.grant(), machine: self };
+        let mut sprint = Sprint {
+            left: self.grant(),
+            machine: self,
+        };
         while !sprint.machine.frame_ended {
             core.step(&mut sprint);
         }
@@ -45,7 +48,11 @@ impl Machine {
     #[inline]
     fn grant(&mut self) -> i32 {
         let until_due = self.schedule.first_due().saturating_sub(self.cycle + 1);
-        self.track.granted = if self.is_busy() { 0 } else { until_due.try_into().unwrap_or(i32::MAX) };
+        self.track.granted = if self.is_busy() {
+            0
+        } else {
+            until_due.try_into().unwrap_or(i32::MAX)
+        };
         self.track.changes = 1;
         self.track.granted
     }
@@ -109,7 +116,11 @@ impl Machine {
     #[cold]
     #[inline(never)]
     fn skip_laps(&mut self, left: i32, lap_cycles: i32) -> i32 {
-        let mut room = if self.shortcuts.contains(Shortcuts::IDLE_LOOPS) { left as u64 } else { 0 };
+        let mut room = if self.shortcuts.contains(Shortcuts::IDLE_LOOPS) {
+            left as u64
+        } else {
+            0
+        };
         if self.track.lap_polls_status {
             self.account(left);
             room = room.min(self.schedule.status.saturating_sub(self.cycle + 1));
@@ -152,7 +163,8 @@ impl Bus for Sprint<'_> {
         self.left -= 1;
         if self.left >= 0 && address < RAM_END {
             let Machine { ram, track, .. } = self.machine;
-            track.changes |= core::mem::replace(&mut ram[usize::from(address) % 2048], value) ^ value;
+            track.changes |=
+                core::mem::replace(&mut ram[usize::from(address) % 2048], value) ^ value;
             track.last = value;
         } else {
             self.left = self.machine.write_off_track(self.left + 1, address, value);

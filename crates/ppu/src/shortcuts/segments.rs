@@ -47,7 +47,11 @@ impl Ppu {
     /// Fetches a tile into each of `tiles`, eight dots apiece. It works on copies, which can stay in
     /// the host's registers.
     fn fetch_tiles(&mut self, tiles: &mut [[u8; 8]], bus: &mut impl VideoBus) {
-        let (mut scroll, mut address_bus, mut background) = (self.scroll, self.address_bus.clone(), self.background.clone());
+        let (mut scroll, mut address_bus, mut background) = (
+            self.scroll,
+            self.address_bus.clone(),
+            self.background.clone(),
+        );
         let row = self.control.background_table() | scroll.fine_y();
         for (tile, clock) in tiles.iter_mut().zip((self.beam.clock..).step_by(8)) {
             background.fetched_tile = address_bus.fetch(scroll.tile_address(), clock, bus);

@@ -26,6 +26,16 @@ fn a_read_as_vblank_starts_misses_the_flag_and_clears_it() {
 }
 
 #[test]
+fn a_pal_read_is_long_enough_to_straddle_two_dots() {
+    for (dot, seen) in [(3, 0), (4, VBLANK)] {
+        let mut rig = Rig::new(Model::Pal);
+        rig.go_to(0, 0);
+        rig.go_to(241, dot);
+        assert_eq!(rig.read(0x2002) & VBLANK, seen);
+    }
+}
+
+#[test]
 fn sprite_flags_rise_a_dot_late_and_seem_to_fall_a_dot_before_vblank() {
     let mut sprites = [[128, SOLID[1], 0, 128]; 9];
     sprites[0][0] = 127;

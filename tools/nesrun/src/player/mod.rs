@@ -49,6 +49,8 @@ use watch::Watch;
 
 const FAST_FORWARD_SPEED: u32 = 4;
 const REWIND_SPEED: u32 = 2;
+/// By now a game has set up the PPU, unless it did so while that was still warming up.
+const START_UP_FRAMES: u64 = 180;
 
 pub(crate) fn data_folder() -> Option<PathBuf> {
     Some(storage::user_folders()?.data_dir().to_owned())
@@ -298,6 +300,13 @@ impl<'a, H: Host> Player<'a, H> {
         history.play_frame(console, input);
         if console.is_jammed() && !was_jammed {
             self.messages.warn(crate::game::jam_report(console));
+        }
+        let (mask, control) = (console.ppu().mask(), console.ppu().control());
+        let never_started =
+            console.frame_count() == START_UP_FRAMES && mask.is_empty() && control.is_empty();
+        if never_started && !self.args.machine.no_warm_up {
+            self.messages
+                .warn("No picture yet; if none comes, try --no-warm-up".to_owned());
         }
         self.outputs.add_sound(console.samples())
     }

@@ -23,6 +23,9 @@ impl Recording {
     pub(super) fn start(path: &Path, session: &Session, args: &RunArgs) -> Result<Self> {
         let console = &session.console;
         let mut options = format!("--region {}", console.region()).to_lowercase();
+        if args.machine.no_warm_up {
+            options.push_str(" --no-warm-up");
+        }
         let has_saved_game = console.cartridge().save_data() != session.game.cartridge.save_data();
         if has_saved_game || args.load_state.is_some() || args.machine.ram_fill != RamFill::Zeros {
             let state = storage::with_ending(path, ".state");

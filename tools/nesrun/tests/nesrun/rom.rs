@@ -11,7 +11,7 @@ pub(crate) const BACKDROP: u8 = 0x21;
 const RESET: &[u8] = &[
     0x78,                                     // sei
     0xE6, STARTS as u8,                       // inc starts
-    0x2C, 0x02, 0x20,                         // a reset leaves the vblank flag as it was
+    0x2C, 0x02, 0x20,                         // clear the vblank flag
     0x2C, 0x02, 0x20, 0x10, 0xFB,             // wait for two vblanks
     0x2C, 0x02, 0x20, 0x10, 0xFB,
     0xA9, 0x3F, 0x8D, 0x06, 0x20,             // the backdrop, at $3F00

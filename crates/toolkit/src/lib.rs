@@ -2,7 +2,9 @@
 //!
 //! [`collision`], [`pack`] and [`rle`] are the Rust side of the byte formats that a game's 6502 code
 //! reads. `level`, behind the default feature `levels`, converts Tiled maps and spreadsheets to
-//! them; it is all that `csv2col` does, and a `build.rs` can call it.
+//! them; it is all that `csv2col` does, and a `build.rs` can call it. `art`, behind the default
+//! feature `art`, turns PNG files into tiles. [`demos`] holds the project's four games, and [`eggs`]
+//! the model and solver of the first.
 //!
 //! ```
 //! use nestegg_toolkit::collision::{self, ROOM_CELLS};

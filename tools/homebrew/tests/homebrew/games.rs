@@ -118,6 +118,7 @@ fn assert_clean(harness: &Harness, mut check: Check) {
 
 fn scenarios_pass(game: &str) {
     let files = homebrew::files(&support::sources().join(game), "toml").unwrap();
+    assert!(!files.is_empty(), "{game} has no scenarios");
     for file in files {
         Suite::open_on(file, fresh(game)).unwrap().assert_passes();
     }

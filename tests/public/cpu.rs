@@ -12,7 +12,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     let traces = (0..=255).map(|opcode: u8| {
         let file = format!("ProcessorTestsBinaries/6502/{opcode:02x}.bin");
         trial(&format!("bus_traces::{opcode:02X}"), file, move |cases| {
-            bus_traces(opcode, cases)
+            bus_traces(opcode, cases);
         })
     });
     let others = [

@@ -73,7 +73,7 @@ fn passes_through_states(rom: &[u8]) {
     let mut console = fresh.clone();
     for frame in 0..7000 {
         let state = console.save_state();
-        console = fresh.clone();
+        console.clone_from(&fresh);
         console.load_state(&state).unwrap();
         console.set_buttons(
             Port::One,

@@ -37,12 +37,12 @@ pub(crate) fn trials() -> Vec<Trial> {
             format!("{rom} ({input})")
         };
         let reference = trial(&format!("reference::{name}"), rom, move |rom| {
-            case.run(rom, Shortcuts::empty())
+            case.run(rom, Shortcuts::empty());
         });
         [
             trial(&format!("verdict::{name}"), rom, move |rom| {
-                case.run(rom, Shortcuts::all())
-            }),
+                case.run(rom, Shortcuts::all());
+        }),
             long(reference),
         ]
     })

@@ -4,8 +4,8 @@ use crate::synth::{Pin, Synth};
 use crate::timer::Channel;
 use crate::{Apu, NEVER};
 
-/// The sample value of both pins at their loudest.
-const FULL_SCALE: f32 = 30_000.0;
+/// The level of both pins at their loudest.
+const FULL_SCALE: f32 = 28_500.0;
 
 /// The level of the first pin, by the sum of the two pulses.
 const PULSE_LEVELS: [i16; 31] = {

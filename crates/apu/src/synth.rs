@@ -163,7 +163,8 @@ impl Synth {
             sum = sum
                 .wrapping_add(difference)
                 .wrapping_sub((sum >> UNIT_BITS) * leak);
-            (sum >> UNIT_BITS).clamp(i16::MIN.into(), i16::MAX.into()) as i16
+            // With the offset gone, the wave swings to both sides, and there is room for twice it.
+            (sum >> (UNIT_BITS - 1)).clamp(i16::MIN.into(), i16::MAX.into()) as i16
         }));
         self.sum = sum;
         self.differences.copy_within(ready..ready + TAPS, 0);

@@ -77,7 +77,7 @@ fn main() {
         let mut group = criterion.benchmark_group(format!("cpu/{name}"));
         group.throughput(Throughput::Elements(memory.cycles));
         group.bench_function("nestegg", |bencher| {
-            bencher.iter(|| run(black_box(&mut memory), start))
+            bencher.iter(|| run(black_box(&mut memory), start));
         });
         #[cfg(feature = "peers")]
         {

@@ -31,7 +31,9 @@ fn playing(rom: &[u8]) -> Console {
 
 #[cfg(feature = "peers")]
 fn peer(mut rom: &[u8]) -> impl FnMut() + use<> {
+    use tetanes_core::input::JoypadBtn;
     use tetanes_core::prelude::*;
+    use tetanes_core::video::VideoFilter;
 
     let mut deck = ControlDeck::new();
     deck.set_filter(VideoFilter::Pixellate);

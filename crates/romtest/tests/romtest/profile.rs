@@ -79,6 +79,7 @@ fn the_cycles_add_up_to_the_runs() {
     let program = Program::new(SOURCE);
     let profile = profile(&program, 0, 20);
     let mut plain = program.harness();
+    let start = plain.console().cycles();
     plain.run_frames(20);
     let own = profile.routines.iter().map(|routine| routine.own.total);
     let folded = profile
@@ -87,7 +88,7 @@ fn the_cycles_add_up_to_the_runs() {
         .map(|line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap());
     assert_eq!(
         [profile.cycles, own.sum(), folded.sum()],
-        [plain.console().cycles(); 3]
+        [plain.console().cycles() - start; 3]
     );
 }
 

@@ -42,7 +42,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         [
             trial(&format!("verdict::{name}"), rom, move |rom| {
                 case.run(rom, Shortcuts::all());
-        }),
+            }),
             long(reference),
         ]
     })

@@ -109,15 +109,26 @@ impl Apu {
         let mut time = 0;
         while time <= cycles {
             next_triangle.reach(time, triangle);
+            next_noise.reach(time, noise);
             next_dmc.reach(time, dmc);
-            // Noise can tick a hundred times as often as the others, between the same two levels.
-            let levels =
-                [0, volume].map(|noise| tnd_level(triangle.double_output(), noise, dmc.output));
+            let levels = [
+                tnd_level(triangle.double_output(), 0, dmc.output),
+                tnd_level(triangle.double_output(), volume, dmc.output),
+            ];
+            synth.set_level(Pin::Tnd, time, levels[usize::from(noise.wave())]);
+
+            // Noise can tick a hundred times as often as the others, between those two levels.
             let until = next_triangle.0.min(next_dmc.0).min(cycles + 1);
-            while time < until {
-                next_noise.reach(time, noise);
-                synth.set_level(Pin::Tnd, time, levels[usize::from(noise.wave())]);
-                time = next_noise.0;
+            while next_noise.0 < until {
+                let ticks = noise.ticks_to_edge();
+                let edge = next_noise.0 + (ticks - 1) * noise.period();
+                if edge < until {
+                    noise.tick_by(ticks);
+                    next_noise.0 = edge + noise.period();
+                    synth.set_level(Pin::Tnd, edge, levels[usize::from(noise.wave())]);
+                } else {
+                    next_noise.reach(next_noise.0, noise);
+                }
             }
             time = until;
         }

@@ -74,6 +74,12 @@ impl Noise {
         self.shifter = (self.shifter >> places | feedback << (15 - places)) & 0x7FFF;
     }
 
+    /// The ticks until the wave changes, or 14. The shifter holds that many of its coming values.
+    #[inline]
+    pub(crate) fn ticks_to_edge(&self) -> u32 {
+        ((self.shifter ^ self.shifter >> 1) | 1 << 13).trailing_zeros() + 1
+    }
+
     /// The output while the wave is high.
     #[inline]
     pub(crate) fn volume(&self) -> u8 {

@@ -58,6 +58,14 @@ static STEPS: [[i16; TAPS]; PHASES] = {
     steps
 };
 
+/// Apart from its caller, this compiles to a few vector instructions.
+#[inline(never)]
+fn add_step(differences: &mut [i32; TAPS], step: &[i16; TAPS], height: i16) {
+    for (difference, &tap) in differences.iter_mut().zip(step) {
+        *difference = difference.wrapping_add(i32::from(height) * i32::from(tap));
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Pin {
     Pulses,
@@ -144,10 +152,8 @@ impl Synth {
         if jump != 0 {
             let place = self.now + u64::from(time) * self.ratio;
             let step = &STEPS[(place as u32 >> (32 - PHASES.ilog2())) as usize];
-            let differences = &mut self.differences[(place >> 32) as usize..][..TAPS];
-            for (difference, &tap) in differences.iter_mut().zip(step) {
-                *difference = difference.wrapping_add(i32::from(jump) * i32::from(tap));
-            }
+            let differences = self.differences[(place >> 32) as usize..].first_chunk_mut();
+            add_step(differences.expect("room was made"), step, jump);
         }
     }
 

@@ -35,6 +35,8 @@
 //! Features: `std` (default) picks vector code for the processor at run time; `serde` makes [`Ppu`]
 //! serialisable.
 #![no_std]
+// A vector kernel gets its instruction set, and the stepper its speed, only by being inlined.
+#![allow(clippy::inline_always)]
 
 extern crate alloc;
 

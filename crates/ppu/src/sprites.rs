@@ -106,8 +106,11 @@ impl Sprites {
         if !self.counting {
             return u64::MAX;
         }
-        let arrived = self.x.map(|x| if x == 0 { 0xFF } else { 0 });
-        self.x = self.x.map(|x| x.saturating_sub(1));
+        let mut arrived = [0; 8];
+        for (x, arrived) in self.x.iter_mut().zip(&mut arrived) {
+            *arrived = if *x == 0 { 0xFF } else { 0 };
+            *x = x.saturating_sub(1);
+        }
         u64::from_le_bytes(arrived)
     }
 

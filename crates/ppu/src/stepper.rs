@@ -154,7 +154,7 @@ impl Ppu {
     }
 
     /// Half of a fetch: odd dots latch the address, and even dots read.
-    #[inline]
+    #[inline(always)]
     fn half_fetch(&mut self, address: u16, bus: &mut impl VideoBus) -> u8 {
         if self.beam.dot % 2 == 1 {
             self.address_bus.latch(address, self.beam.clock, bus);
@@ -170,7 +170,7 @@ impl Ppu {
         self.control.background_table() | tile << 4 | self.scroll.fine_y()
     }
 
-    #[inline]
+    #[inline(always)]
     fn fetch_background(&mut self, bus: &mut impl VideoBus) {
         self.background.shift();
         let phase = (self.beam.dot - 1) % 8;

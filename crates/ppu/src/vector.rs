@@ -1,8 +1,6 @@
 //! Vector kernels, compiled for each instruction set and chosen at run time.
 //!
 //! Each is tested against its scalar twin.
-// A kernel gets its instruction set only by being inlined into `dispatch!`.
-#![allow(clippy::inline_always)]
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x64};

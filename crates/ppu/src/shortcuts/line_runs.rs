@@ -3,7 +3,6 @@
 //! Nothing that a line leaves in the chip outlasts the next, except the scroll and two flags. So
 //! the first line is run in full, the picture of the others comes straight from memory, and the
 //! last is run again, unseen, for what it leaves behind.
-#![allow(clippy::inline_always)] // see `vector`
 
 use core::ops::Range;
 

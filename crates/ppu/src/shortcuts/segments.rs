@@ -18,7 +18,9 @@ impl Sprites {
     pub(super) fn count_by(&mut self, xs: Range<usize>) {
         if self.counting && !xs.is_empty() {
             let dots = xs.len().min(255) as u8;
-            self.x = self.x.map(|x| x.saturating_sub(dots));
+            for x in &mut self.x {
+                *x = x.saturating_sub(dots);
+            }
             self.counting = xs.end < Frame::WIDTH;
         }
     }

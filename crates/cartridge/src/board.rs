@@ -4,10 +4,12 @@ use crate::Memory;
 
 /// What a board needs to hear of the PPU's bus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Watch {
     /// Nothing.
     Nothing,
-    /// Every change of address line 12, by which the MMC3 counts scanlines.
+    /// Changes of address line 12, by which the MMC3 counts scanlines. Dips of four dots may go
+    /// unreported, so ignore a rise that follows less than 3 CPU cycles of low.
     A12,
     /// Every read below `$2000`, at which the MMC2 and MMC4 may switch banks.
     PatternReads,
@@ -15,6 +17,7 @@ pub enum Watch {
 
 /// The earliest that a board's IRQ line can become active, if no register is written first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum IrqForecast {
     /// It stays as it is.
     Never,
@@ -66,19 +69,23 @@ pub trait Board {
     /// The PPU's address line 12 has changed.
     fn a12_changed(&mut self, high: bool, cycle: u64, memory: &Memory) {}
 
-    /// The PPU has read this address below `$2000`.
+    /// The PPU has read this address below `$2000`. It may be running late, so change only what
+    /// the PPU sees: not PRG, RAM or [`irq`](Self::irq).
     fn pattern_read(&mut self, address: u16, memory: &mut Memory) {}
 
     /// Counts CPU cycles up to this one; called before every write too. One long step must equal
     /// many short ones.
     fn run_to(&mut self, cycle: u64) {}
 
-    /// Whether the board is asking for an interrupt.
+    /// Whether the board is asking for an interrupt. Only a write may take the request back.
+    ///
+    /// Implement [`next_irq`](Self::next_irq) too, or the interrupt will come late.
     fn irq(&self) -> bool {
         false
     }
 
     /// When [`irq`](Self::irq) can next turn true. Too early is harmless; too late is a fault.
+    /// `AtCycle(0)` is always safe for a board that counts cycles, but slow.
     fn next_irq(&self) -> IrqForecast {
         IrqForecast::Never
     }

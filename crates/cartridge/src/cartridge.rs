@@ -70,7 +70,8 @@ impl Cartridge {
 
 /// The CPU's side.
 impl Cartridge {
-    /// Reads ROM, at the least cost; `None` for any address where there is something else.
+    /// Reads ROM, at the least cost; `None` for any address where there is something else, as there
+    /// always is below `$4400`.
     #[inline]
     pub fn read_rom(&self, address: u16) -> Option<u8> {
         self.memory.read_rom(address)
@@ -139,11 +140,12 @@ impl Cartridge {
 
     /// Whether a write here should match the ROM's byte, to work on a real cartridge.
     ///
-    /// That includes mappers 2 and 3 with no submapper, whose usual boards have bus conflicts, even
-    /// where they are not emulated.
+    /// That includes mappers 2, 3 and 11 with no submapper, whose usual boards have bus conflicts,
+    /// even where they are not emulated.
     pub fn has_bus_conflicts(&self, address: u16) -> bool {
         let header = self.header();
-        let likely = address >= 0x8000 && matches!((header.mapper, header.submapper), (2 | 3, 0));
+        let likely =
+            address >= 0x8000 && header.submapper == 0 && matches!(header.mapper, 2 | 3 | 11);
         likely || dispatch!(&self.slot, board => board.has_bus_conflicts(address, &self.memory))
     }
 }

@@ -191,7 +191,9 @@ impl Header {
             78 if self.submapper == 0 => self.submapper = if four_screen { 3 } else { 1 },
             _ => {}
         }
-        if self.mapper == 30 && self.format != Format::Nes2 {
+        // These boards have no RAM, and Battletoads & Double Dragon crashes unless it reads open bus.
+        let lacks_ram = self.mapper == 30 || self.mapper == 7 && !self.battery;
+        if lacks_ram && self.format != Format::Nes2 {
             self.prg_ram_size = 0;
         }
         if self.chr_ram_size == 0 && (self.chr_rom_size == 0 || self.mapper == 119) {

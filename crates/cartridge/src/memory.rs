@@ -14,6 +14,8 @@ const MAX_RAM_SIZE: usize = 256 * 1024;
 /// In a CPU table, an offset past the end of any memory. In the video table, the mark of RAM.
 const BEYOND_ROM: u32 = 1 << 30;
 const TRAINER_OFFSET: usize = 0x1000;
+/// The CPU pages below this hold the console's own RAM and registers, which ROM must not hide.
+const FIRST_ROM_PAGE: usize = 0x4400 / PAGE_SIZE;
 
 /// What a CPU write does to a window of RAM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +58,8 @@ impl Tables {
 ///
 /// A window is an address and a size in KiB (a power of two, up to 32 for the CPU and 8 for the
 /// PPU); the address is a multiple of the size. Banks are counted in that size and wrap around, so
-/// [`Memory::LAST`] is the last bank and `LAST - 1` the one before.
+/// [`Memory::LAST`] is the last bank and `LAST - 1` the one before. Any bank is safe, but any
+/// other window is a fault in the board, and may panic.
 pub struct Memory {
     header: Header,
     pub(crate) rom: Rom,
@@ -112,12 +115,16 @@ impl Memory {
         &mut self.work_ram
     }
 
-    /// Shows the CPU a bank of PRG ROM.
+    /// Shows the CPU a bank of PRG ROM. Any part below `$4400` is left to
+    /// [`Board::read`](crate::Board::read).
     #[inline]
     pub fn map_prg(&mut self, address: u16, kib: usize, bank: usize) {
         let offset = bank.wrapping_mul(kib * PAGE_SIZE) & (self.prg.len() - 1);
         let bias = (offset as u32).wrapping_sub(address.into());
         self.tables.prg[window(address, kib)].fill(bias);
+        if page_of(address) < FIRST_ROM_PAGE {
+            self.tables.prg[..FIRST_ROM_PAGE].fill(BEYOND_ROM);
+        }
         self.tables.writable &= !window_bits(address, kib);
     }
 

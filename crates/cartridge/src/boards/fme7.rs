@@ -87,11 +87,12 @@ impl Board for Fme7 {
         address & 0xE000 == 0xA000 && matches!(self.command, 0x0..=0x7 | 0xC)
     }
 
-    /// The count falls by one a cycle, and interrupts as it wraps around from 0.
+    /// The count falls by one a cycle, and interrupts as it wraps around from 0. An earlier cycle
+    /// means that the cartridge was moved to a new console, whose clock it takes up.
     #[inline]
     fn run_to(&mut self, cycle: u64) {
         let elapsed = cycle.saturating_sub(self.cycle);
-        self.cycle += elapsed;
+        self.cycle = cycle;
         if self.counting {
             self.irq |= self.irq_enabled && elapsed > self.count.into();
             self.count = self.count.wrapping_sub(elapsed as u16);

@@ -121,9 +121,12 @@ impl Board for Latch {
         let header = memory.header();
         address >= 0x8000
             && match header.mapper {
+                // Every real CNROM has them, and Cybernoid picks wrong banks without. A larger CHR
+                // ROM means another maker's board.
+                3 if header.submapper == 0 => header.chr_rom_size <= 0x8000,
                 // Where a header does not say, leave them out: games made for boards with conflicts
                 // avoid them, and the rest count on having none.
-                2 | 3 | 7 => header.submapper == 2,
+                2 | 3 | 7 | 11 => header.submapper == 2,
                 113 => false,
                 180 => header.submapper != 1,
                 _ => true,

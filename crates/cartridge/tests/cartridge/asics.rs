@@ -73,6 +73,15 @@ fn the_fme7_interrupts_as_its_counter_wraps() {
     assert_eq!(rig.next_irq(), IrqForecast::AtCycle(due + 0x1_0000));
 }
 
+#[test]
+fn the_fme7_counts_on_in_a_new_console() {
+    let rig = &mut File::new(69, 32, 8).load();
+    rig.run_to(1_000_000);
+    fme7(rig, 14, 100);
+    let due = fme7(rig, 13, 0x81).cycle + 101;
+    assert_eq!(rig.next_irq(), IrqForecast::AtCycle(due));
+}
+
 fn action53(rig: &mut Rig, register: u8, value: u8) -> &mut Rig {
     rig.write(&[(0x5000, register), (0x8000, value)])
 }

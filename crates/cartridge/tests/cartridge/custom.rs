@@ -4,13 +4,14 @@ use nestegg_cartridge::{Board, Cartridge, CustomBoard, Memory};
 
 use crate::rig::{File, Rig};
 
-/// Selects a 32 KiB bank by any write, and reads it back from `$5000`.
+/// Selects a 32 KiB bank by any write, and reads it back from `$5000`. Also has ROM below that.
 #[derive(Clone, Debug, PartialEq)]
 struct Readable(u8);
 
 impl Board for Readable {
     fn map(&self, memory: &mut Memory) {
         memory.map_prg(0x8000, 32, self.0.into());
+        memory.map_prg(0x4000, 4, 0);
     }
 
     fn write(&mut self, _: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -51,6 +52,12 @@ fn it_is_mapped_read_and_cloned() {
     assert_ne!(rig.write(&[(0x5000, 4)]).cartridge, copy);
     copy.clone_from(&rig);
     assert_eq!(rig.cartridge, copy);
+}
+
+#[test]
+fn its_rom_cannot_hide_the_consoles_registers() {
+    let seen = [0x4016, 0x4400].map(|address| plugged_in().read_rom(address));
+    assert_eq!(seen, [None, Some(1)]);
 }
 
 #[cfg(feature = "serde")]

@@ -36,7 +36,9 @@ fn the_rom_wins_a_bus_conflict() {
         (2, 2, true),
         (7, 0, false),
         (7, 2, true),
-        (11, 0, true),
+        (11, 0, false),
+        (11, 1, false),
+        (11, 2, true),
         (30, 0, true),
         (30, 1, false),
         (34, 2, true),
@@ -47,8 +49,32 @@ fn the_rom_wins_a_bus_conflict() {
         let stayed = rig.write(&[(0xC001, 1)]).prg()[0] == 0;
         assert_eq!(stayed, conflicts, "mapper {mapper}.{submapper}");
     }
-    let mut cnrom = File::new(3, 32, 32).submapper(2).load();
-    assert_eq!(cnrom.write(&[(0x8800, 3)]).chr(), pages_from(16));
+}
+
+#[test]
+fn cnrom_has_bus_conflicts_unless_it_is_oversize_or_says_not() {
+    for (file, bank) in [
+        (File::new(3, 32, 32).ines(), 2),
+        (File::new(3, 32, 32).submapper(1), 3),
+        (File::new(3, 32, 64).ines(), 3),
+        (File::new(3, 32, 64).submapper(2), 2),
+    ] {
+        // $8800 holds 2.
+        let chr = file.load().write(&[(0x8800, 3)]).chr();
+        assert_eq!(chr, pages_from(bank * 8), "{file:?}");
+    }
+}
+
+#[test]
+fn axrom_has_ram_only_if_its_header_asks() {
+    let file = File::new(7, 256, 0);
+    for (file, seen) in [
+        (file.ines(), None),
+        (file.ines().battery(), Some(1)),
+        (file.ram(8), Some(1)),
+    ] {
+        assert_eq!(file.load().echo(0x6000, 1), seen, "{file:?}");
+    }
 }
 
 #[test]

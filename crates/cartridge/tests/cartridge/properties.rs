@@ -161,9 +161,9 @@ proptest! {
         for rises in 1..=260 {
             apply(&mut rig, Event::Pulse(256));
             let is_due = match forecast {
-                IrqForecast::Never => false,
                 IrqForecast::AtCycle(cycle) => rig.cycle >= cycle,
                 IrqForecast::AfterA12Rises(count) => rises >= count,
+                _ => false,
             };
             prop_assert!(is_due || !rig.irq());
         }

@@ -180,6 +180,12 @@ impl Args {
             Some("--name and --preview are for one input; convert each file by itself")
         } else if self.check && self.writes_to_stdout() {
             Some("--check compares files; name one with -o")
+        } else if [&self.header, &self.preview]
+            .into_iter()
+            .flatten()
+            .any(|file| file == "-")
+        {
+            Some("only -o can write to standard output; name a file for --header and --preview")
         } else if self.format.is_none()
             && extension(self.output.as_deref()).as_deref() == Some("asm")
         {

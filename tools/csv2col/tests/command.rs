@@ -180,6 +180,7 @@ fn bad_usage_is_status_two() {
         "a.csv a.csv --name b",
         "a.csv -o a.asm",
         "a.csv -o - --check",
+        "a.csv --header -",
     ] {
         folder.run(arguments).code(2);
     }

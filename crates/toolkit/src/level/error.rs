@@ -99,11 +99,13 @@ pub enum Cause {
          the map and check that its tiles show, or choose another --layer of the map itself"
     )]
     AllEmpty,
-    #[error(
-        "\"{0}\" is text, not a tile id; type a number (Tiled exports a tile's `name` property in \
-         place of its id: remove that property, or convert the .tmx)"
-    )]
+    #[error("\"{0}\" is text, not a tile id; {advice}", advice = advice_on_text(.0))]
     Text(String),
+    #[error(
+        "each row is one long number; put commas or spaces between its cells, or pass --ids if \
+         the grid is one cell wide"
+    )]
+    Unseparated,
     #[error("{0} is not a whole number; type a tile id")]
     Fraction(String),
     #[error("{0} is not a tile id, an empty cell (-1) or a flipped tile; correct it")]
@@ -264,6 +266,19 @@ impl Cause {
 
     pub(super) fn damaged(why: impl fmt::Display) -> Self {
         Self::Damaged(excerpt(&why.to_string()))
+    }
+}
+
+fn advice_on_text(text: &str) -> String {
+    if text.len() <= 2 && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        format!("type a number, or ${text} if it is hexadecimal (and likewise every other cell)")
+    } else if text.contains(|c: char| c.is_ascii_digit()) && text.contains([' ', '|', '[', '{']) {
+        "a grid holds only numbers, between commas, semicolons, tabs or spaces; remove the rest"
+            .to_owned()
+    } else {
+        "type a number or remove it (Tiled exports a tile's `name` property in place of its id: \
+         remove that property, or convert the .tmx)"
+            .to_owned()
     }
 }
 

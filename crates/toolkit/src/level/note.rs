@@ -45,8 +45,8 @@ pub enum Note {
 
 impl Note {
     pub(super) fn on_lookup(room: Size, options: &Options) -> Option<Self> {
-        let too_short = room.height < Size::ROOM.height && options.size.or(options.rooms).is_none();
-        (room.width != Size::ROOM.width || too_short).then_some(Self::UnsuitedToLookup(room))
+        let part_room = !room.is_whole(Size::ROOM) && options.size.or(options.rooms).is_none();
+        (room.width != Size::ROOM.width || part_room).then_some(Self::UnsuitedToLookup(room))
     }
 }
 
@@ -54,13 +54,16 @@ impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::UnsuitedToLookup(size) => {
-                if size.width == Size::ROOM.width {
-                    write!(f, "a height of {} is too short for the 240-byte lookup", size.height)?;
+                let (measure, found, needed) = if size.width == Size::ROOM.width {
+                    ("height", size.height, Size::ROOM.height)
                 } else {
-                    write!(f, "a width of {} does not suit the 240-byte lookup, which needs 16", size.width)?;
-                }
+                    ("width", size.width, Size::ROOM.width)
+                };
+                write!(f, "a {measure} of {found} does not suit the 240-byte lookup, which needs {needed}")?;
                 f.write_str(if size.is_whole(Size::ROOM) {
                     "; --rooms cuts the map into 16x15 rooms"
+                } else if size.holds(Size::ROOM) {
+                    "; look for a stray row or column, such as numbering, or state the size with --size"
                 } else {
                     "; Tiled crops infinite maps when it exports them, and --size checks the size"
                 })

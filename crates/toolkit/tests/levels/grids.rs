@@ -4,7 +4,7 @@ use nestegg_toolkit::level::{
     Classes, IdMap, MAX_CELLS, MAX_FILE_SIZE, Note, Numbers, Options, Size,
 };
 
-use crate::{csv, level, options, padded, plain, refused, sized, text};
+use crate::{assert_mentions, csv, level, options, padded, plain, refused, sized, text};
 
 /// Two rows of sky, a wall on the left, ledges, and a floor.
 fn room() -> Vec<u8> {
@@ -308,7 +308,9 @@ fn a_blank_among_typed_zeros_is_noted() {
 
 #[test]
 fn blank_rows_at_the_end_count_only_toward_the_size() {
-    is_the_room(typed() + BLANK_ROW + BLANK_ROW, &plain());
+    for rows in [2, 15, 30] {
+        is_the_room(typed() + &BLANK_ROW.repeat(rows), &plain());
+    }
     let upside_down: Vec<_> = room().into_iter().rev().collect();
     assert_eq!(
         level(sheet(&upside_down, 16), &plain()).bytes(),
@@ -359,7 +361,9 @@ fn an_empty_line_is_skipped_only_where_it_cannot_be_a_row() {
 #[test]
 fn numbered_rulers() {
     let rulers = options(|o| o.rulers = true);
+    let pixels = csv(&(0..=240).step_by(16).collect::<Vec<_>>(), 16);
     for grid in [typed(), sheet(&room(), 16)] {
+        let pixel_side = edit_lines(&grid, |row, line| format!("{},{line}", row * 16));
         let side = edit_lines(&grid, |row, line| format!("{row},{line}"));
         for ruled in [
             format!(",{NUMBERS}\n{side}"),
@@ -370,6 +374,8 @@ fn numbered_rulers() {
             format!("{LETTERS},Q\n{side}"),
             format!("Cave\n\n,{NUMBERS}\n{side}"),
             format!("{NUMBERS}\n{grid}"),
+            format!(",{pixels}{pixel_side}"),
+            format!("0,{pixels}{pixel_side}"),
             side,
         ] {
             refused(&ruled, &plain(), &["--rulers"]);
@@ -385,13 +391,46 @@ fn a_tile_sheet_is_not_a_ruler() {
         let cells: Vec<_> = (0..=255).take(count).collect();
         let level = level(csv(&cells, 16), &plain());
         assert_eq!(level.bytes(), cells);
-        assert_eq!(level.notes(), [Note::RulerReadAsCells]);
+        assert_eq!(level.notes()[0], Note::RulerReadAsCells);
     }
     let ids = options(|o| o.numbers = Numbers::Ids);
     assert_eq!(
         level(format!("{NUMBERS}\n{}", typed()), &ids).size().height,
         16
     );
+}
+
+#[test]
+fn a_stray_row_is_noted() {
+    let grid = format!("{}{NUMBERS}\n", typed());
+    let level_notes = |options| level(&grid, &options).notes().to_vec();
+    let note = Note::UnsuitedToLookup(Size::new(16, 16));
+    assert_mentions(&note, &["height of 16", "stray row"]);
+    assert_eq!(level_notes(plain()), [note]);
+    assert_eq!(level_notes(sized(16, 16)), []);
+}
+
+#[test]
+fn rows_typed_without_separators_are_not_huge_ids() {
+    let solid = options(|o| o.classes = Classes::Map(IdMap::solid("1").unwrap()));
+    for width in [8, 10, 16] {
+        let grid = text(&vec![1; width * 6], width, "", |cell| cell.to_string());
+        refused(grid, &solid, &[":1:1: ", "commas or spaces"]);
+    }
+    refused("00000\n00011\n", &padded(8, 6), &["--ids"]);
+    let ids = options(|o| o.numbers = Numbers::Ids);
+    assert_eq!(level("00000\n00011\n", &ids).bytes(), [0, 11]);
+}
+
+#[test]
+fn advice_suits_the_text_in_the_cell() {
+    refused("00 10\n0C 01\n", &plain(), &[":2:1: ", "$0C"]);
+    refused(
+        "1,1\n1,1\n1 = wall\n",
+        &plain(),
+        &[":3:1: ", "only numbers"],
+    );
+    refused("1,1\n1,ladder\n", &plain(), &[":2:2: ", "`name` property"]);
 }
 
 #[test]

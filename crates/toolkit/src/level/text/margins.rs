@@ -162,6 +162,13 @@ fn count<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Count> {
     })
 }
 
+/// Whether the cells go 0, 16, 32, as a room's columns and rows do in pixels.
+fn counts_pixels<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let block = |cell: &str| whole_number::<i64>(cell).filter(|pixel| pixel % 16 == 0);
+    Count::of(cells, |cell| Some(block(cell)? / 16))
+        .is_some_and(|count| count.first == 0 && count.length >= 4)
+}
+
 /// Whether the same value stands twice running, as it does in a level and in no ruler.
 fn repeats<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
     let mut filled = cells.clone().filter(|cell| !cell.is_empty());
@@ -211,7 +218,8 @@ impl<'a> Edges<'a> {
         const SHORTEST_LONE_RULER: usize = 5;
         let (top, side) = (count(self.top()), count(self.side()));
         let refusal = Err(Cause::Rulers.at(Place::Line(self.first.line)));
-        if top.is_some() && side.is_some() && !is_number(self.corner()) {
+        let has_corner = top.is_some() && side.is_some() && !is_number(self.corner());
+        if has_corner || (counts_pixels(self.top()) && counts_pixels(self.side())) {
             return refusal;
         }
         let [top, side] =

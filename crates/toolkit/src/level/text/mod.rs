@@ -12,7 +12,7 @@ pub(super) use number::whole_number;
 pub(super) use rows::{Row, Rows};
 
 use super::grid::{BLANK, Grid, Origin};
-use super::{Cause, MAX_CELLS, Note, Options, Result};
+use super::{Cause, MAX_CELLS, Note, Numbers, Options, Result};
 use shape::{Shape, Survey};
 
 pub(super) fn read(text: &str, options: &Options, notes: &mut Vec<Note>) -> Result<Grid> {
@@ -31,6 +31,7 @@ pub(super) fn read(text: &str, options: &Options, notes: &mut Vec<Note>) -> Resu
     }
     let body = margins::skip(Rows::new(text), options, notes)?;
     let mut rows = body.rows;
+    check_separated(&rows, options)?;
     let mut survey = Survey::take(rows.clone(), body.headings, options)?;
     if let Some(with_spacer) = body.with_spacer.filter(|_| survey.lacks_one_row()) {
         notes.push(Note::SpacerKept);
@@ -38,6 +39,27 @@ pub(super) fn read(text: &str, options: &Options, notes: &mut Vec<Note>) -> Resu
         survey = Survey::take(rows.clone(), body.headings, options)?;
     }
     fill(rows, &survey.shape(notes)?, options)
+}
+
+/// Refuses rows typed as `10000001`, which would otherwise be one column of huge ids.
+fn check_separated(rows: &Rows, options: &Options) -> Result<()> {
+    const SHORTEST_ROW: usize = 5;
+    let digits = |row: &Row| {
+        let mut cells = row.cells();
+        let only = cells.next().filter(|_| cells.next().is_none())?;
+        let is_digits = only.bytes().all(|byte| byte.is_ascii_digit());
+        (is_digits && only.len() >= SHORTEST_ROW).then_some(only.len())
+    };
+    let mut rows = rows.clone().filter(|row| !row.is_empty());
+    match (rows.next(), rows.next()) {
+        (Some(first), Some(second))
+            if options.numbers == Numbers::Unstated
+                && digits(&first).is_some_and(|length| digits(&second) == Some(length)) =>
+        {
+            Err(Cause::Unseparated.at(first.place(0)))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn fill(rows: Rows, shape: &Shape, options: &Options) -> Result<Grid> {

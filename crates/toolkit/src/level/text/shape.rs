@@ -284,6 +284,10 @@ impl Survey {
             && self.last_row_alone_is_closed()
     }
 
+    fn air_is_typed(&self) -> bool {
+        !self.contents.blanks && (self.contents.zero || self.contents.minus_one || self.is_paste())
+    }
+
     /// The width, if all rows have the same one.
     fn even_width(&self) -> Option<usize> {
         let Length { cells, .. } = self.last;
@@ -323,8 +327,10 @@ impl Survey {
     /// The height at which the grid has the expected size, if the blank rows below can give it.
     fn fitting_height(&self, width: usize, height: usize) -> Option<usize> {
         let most = height + self.blank_rows_below;
-        std::iter::once(most)
-            .chain(height..most)
+        // Where air is typed out, blank rows are only a sheet's margin, and never a further room.
+        let preferred = if self.air_is_typed() { height } else { most };
+        std::iter::once(preferred)
+            .chain(height..=most)
             .find(|&height| self.target.fits(Size::new(width, height)))
     }
 
@@ -339,9 +345,8 @@ impl Survey {
             return Ok(!self.is_paste() && !self.target.fits(Size::new(width, rows)));
         }
         let fits = |height| self.fitting_height(width, height).is_some();
-        let air_is_typed = !self.contents.blanks
-            && (self.contents.zero || self.contents.minus_one || self.is_paste());
-        if !fits(rows + empty) && (fits(rows) || (air_is_typed && !self.empty_line_among_rows)) {
+        let only_above = self.air_is_typed() && !self.empty_line_among_rows;
+        if !fits(rows + empty) && (fits(rows) || only_above) {
             return Ok(false);
         }
         let cause = Cause::UnequalRow {

@@ -7,12 +7,14 @@
 
 CELLS = 240
 
+metatile_row = scratch
+
 .code
 
 ; Draws a whole room. The screen must be off.
 ; In:       A/X = 240 metatile numbers, metatiles
 ; Destroys: A, X, Y, vram_addr, scratch+0..+4
-; Cycles:   200000
+; Cycles:   210000
 .proc room_draw
     cells = scratch+2
     index = scratch+4
@@ -34,25 +36,35 @@ CELLS = 240
 ; In:       A = metatile, X = cell, metatiles
 ; Out:      carry set if the queue is full
 ; Destroys: A, X, Y, vram_addr, scratch+0..+1
-; Cycles:   640
+; Cycles:   680
 .proc room_set_cell
-    cell = scratch
-    part = scratch+1
-
-    stx cell
-    sta part
-    asl a
-    asl a
-    adc part
-    tay
+    sta metatile_row
     lda #ROOM_CELL_BYTES
     jsr vram_reserve
     bcc :+
     rts
 
-:   lda #NAMETABLE >> 10    ; the address is NAMETABLE + row * 64 + column * 2
+:   ldy #0                  ; metatiles + 5 * the metatile
+    sty metatile_row+1
+    lda metatile_row
+    .repeat 2
+        asl a
+        rol metatile_row+1
+    .endrepeat
+    adc metatile_row
+    bcc :+
+    inc metatile_row+1
+    clc
+:   adc metatiles
+    sta metatile_row
+    lda metatile_row+1
+    adc metatiles+1
+    sta metatile_row+1
+
+    lda #NAMETABLE >> 10    ; the address is NAMETABLE + row * 64 + column * 2
     sta vram_addr+1
     txa
+    pha
     and #$F0
     asl a
     rol vram_addr+1
@@ -69,8 +81,9 @@ CELLS = 240
     ora #32
     sta vram_addr
     jsr queue_two_tiles
-    lda (metatiles),y
-    ldx cell
+    pla
+    tax
+    lda (metatile_row),y
     .assert * = room_set_palette, error, "must fall through"
 .endproc
 
@@ -122,14 +135,14 @@ done:
     rts
 .endproc
 
-; In: Y = offset into the metatile table, which moves on by two.
+; In: Y = offset from metatile_row, which moves on by two.
 .proc queue_two_tiles
     lda #2
     jsr vram_begin
-    lda (metatiles),y
+    lda (metatile_row),y
     sta vram_queue,x
     iny
-    lda (metatiles),y
+    lda (metatile_row),y
     sta vram_queue+1,x
     iny
     rts

@@ -92,18 +92,23 @@ proptest! {
     #[test]
     fn rooms_and_changed_cells_get_their_tiles_and_palettes(
         table in vec((any::<[u8; 4]>(), 0..4u8), 51),
-        mut cells in vec(0..51u8, 240),
+        first_id in 0..=205u8,
+        cells in vec(0..51u8, 240),
         changes in vec((0..51u8, 0..240u8), 9),
     ) {
-        let table: Vec<_> = table.iter().map(|&([a, b, c, d], e)| [a, b, c, d, e]).collect();
+        // RAM has no room for 256 metatiles, so each case uses a window of the table.
+        let window: Vec<_> = table.iter().map(|&([a, b, c, d], e)| [a, b, c, d, e]).collect();
+        let table = [&vec![[0; 5]; first_id.into()][..], &window].concat();
+        let mut cells: Vec<_> = cells.iter().map(|id| id + first_id).collect();
+        let changes = changes.into_iter().map(|(id, cell)| (id + first_id, cell));
         let mut harness = started();
-        put(&mut harness, TABLE, table.as_flattened());
-        harness.write_word("metatiles", TABLE).unwrap();
+        put(&mut harness, TABLE, window.as_flattened());
+        harness.write_word("metatiles", TABLE - 5 * u16::from(first_id)).unwrap();
         call_on(&mut harness, "room_draw", &cells, 0);
         prop_assert_eq!(video(&harness, 0x2000, 1024), nametable(&table, &cells));
 
         wait(&mut harness, "screen_on");
-        for (count, (id, cell)) in changes.into_iter().enumerate() {
+        for (count, (id, cell)) in changes.enumerate() {
             let refused = call(&mut harness, "room_set_cell", [id, cell, 0]).carry;
             prop_assert_eq!(refused, count >= QUEUE_SIZE / 14);
             if !refused {

@@ -6,6 +6,7 @@
 
 .rodata
 _room:      .incbin "room.bin"
+            .assert * - _room = 240, error, "the room must be 16x15"
 _metatiles: .incbin "metatiles.bin"
 
 _munch: sound_score 3, 0, :+, 0, 0

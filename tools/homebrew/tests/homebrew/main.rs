@@ -1,6 +1,7 @@
 //! Builds the library and the games with cc65, and runs them on the console.
 
 mod boxes;
+mod building;
 mod collision;
 mod core_modules;
 mod egg_stack;

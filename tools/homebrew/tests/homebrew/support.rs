@@ -59,6 +59,27 @@ pub(crate) fn link_c(name: &str, source: &str) -> Built {
     BUILDER.build_folder(&folder).unwrap()
 }
 
+/// Builds a copy of the C example in which these files are added or replaced, or removed if empty.
+pub(crate) fn changed_example(name: &str, changes: &[(&str, &str)]) -> anyhow::Result<Built> {
+    let folder = temporary(&format!("test-{name}"));
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    for (part, extension) in [("", "c"), ("", "s"), ("art", "png"), ("levels", "csv")] {
+        fs::create_dir_all(folder.join(part))?;
+        for file in homebrew::files(&sources().join("example-c").join(part), extension)? {
+            fs::copy(&file, folder.join(part).join(file.file_name().unwrap()))?;
+        }
+    }
+    for (file, text) in changes {
+        match *text {
+            "" => fs::remove_file(folder.join(file))?,
+            _ => fs::write(folder.join(file), text)?,
+        }
+    }
+    BUILDER.build_folder(&folder)
+}
+
 fn once(name: &str, build: impl FnOnce() -> Built) -> Built {
     static BUILT: Mutex<BTreeMap<String, Built>> = Mutex::new(BTreeMap::new());
     let mut cache = BUILT.lock().unwrap_or_else(PoisonError::into_inner);

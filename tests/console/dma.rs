@@ -21,7 +21,7 @@ fn cycles_in(region: Region, source: &str, frames: u64) -> Vec<Access> {
     console.run_frame();
     console.run_frame();
     while console.frame_count() < 2 + frames {
-        console.step_late(&mut |access| cycles.push(access));
+        console.step_late(|access| cycles.push(access));
     }
     cycles
 }
@@ -183,7 +183,7 @@ fn halted_reads_of_2007_each_move_the_address() {
         );
         let (mut reads, mut halted) = (0, 0);
         while console.frame_count() < 3 || console.peek(console.registers().pc) != 0xAD {
-            console.step_observed(&mut |access| match (access.kind, access.address) {
+            console.step_observed(|access| match (access.kind, access.address) {
                 (Read, 0x2007) => reads += 1,
                 (HaltedRead, 0x2007) => halted += 1,
                 _ => {}

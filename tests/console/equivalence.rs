@@ -85,18 +85,26 @@ proptest! {
             blind.run_frame();
             prop_assert!(blind.samples().is_empty());
         }
-        prop_assert_eq!((console.cycles(), console.ram(), console.ppu()), (blind.cycles(), blind.ram(), blind.ppu()));
+        prop_assert!(console == blind);
+        blind.step();
+        prop_assert!(console != blind);
     }
 
     #[test]
-    fn a_reset_is_the_same_in_both_modes(program in program(any_board()), steps in 0..20_000) {
+    fn a_change_in_mid_frame_is_the_same_in_both_modes(program in program(any_board()), steps in 0..20_000, change in 0..4) {
         let mut console = program.start();
-        for _ in 0..steps {
-            console.step_late(&mut |_| ());
-        }
         let mut reference = reference_twin(&console);
-        console.reset();
-        reference.reset();
+        for console in [&mut console, &mut reference] {
+            for _ in 0..steps {
+                console.step_late(|_| ());
+            }
+            match change {
+                0 => console.reset(),
+                1 => console.set_video_enabled(false),
+                2 => console.set_audio_enabled(false),
+                _ => console.set_sample_rate(f64::NAN),
+            }
+        }
         race(console, reference, Console::run_frame);
     }
 }

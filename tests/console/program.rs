@@ -40,6 +40,8 @@ const BANK_SIZE: usize = 0x2000;
 /// Offsets in the bank of random sprites and of random bytes, which samples also play.
 const SPRITES: usize = 0x1000;
 const NOISE: usize = 0x1100;
+/// The one byte in which the banks differ.
+const BANK_NUMBER: usize = 0x1FF0;
 /// The zero page: a checksum of all that was read, a count of NMIs, and the set-up's last act.
 const SUM: u8 = 0;
 const NMIS: u8 = 1;
@@ -61,6 +63,8 @@ pub(crate) enum Action {
     AllowIrqs(bool),
     /// Polls `$2002` until one of these bits is set.
     Poll(u8),
+    /// Polls `$2002` until the sprite 0 flag is clear.
+    PollUntilClear,
     /// Idles until an NMI.
     Sleep,
 }
@@ -95,6 +99,7 @@ fn brief_action() -> impl Strategy<Value = Action> {
         1 => select(&[(0x4010, 0x4F), (0x4010, 0x8F), (0x4013, 0), (0x4015, 0x1F)]).prop_map(|(address, value)| Action::Write(address, value)),
         3 => (board_register, prop_oneof![0..16u8, any::<u8>()]).prop_map(|(address, value)| Action::Write(address, value)),
         3 => register().prop_map(Action::Read),
+        1 => (3..8u16).prop_map(|window| Action::Read(window * 0x2000 + BANK_NUMBER as u16)),
         1 => register().prop_map(Action::ReadTwice),
         1 => (register(), any::<u8>()).prop_map(|(address, value)| Action::WriteAfterRead(address, value)),
         1 => register().prop_map(Action::Increment),
@@ -109,6 +114,7 @@ pub(crate) fn program(board: impl Strategy<Value = (u8, u8)>) -> impl Strategy<V
         4 => (1..8u8).prop_map(Action::LongDelay),
         2 => any::<bool>().prop_map(Action::AllowIrqs),
         2 => select(&[0x80, 0xC0, 0xA0, 0xE0]).prop_map(Action::Poll),
+        1 => Just(Action::PollUntilClear),
         1 => Just(Action::Sleep),
     ];
     let handler = || prop::collection::vec(brief_action(), 0..6);
@@ -204,6 +210,7 @@ impl Code {
             Action::Poll(bits) => self
                 .bytes(&[0xAD, 0x02, 0x20, 0x29, bits, 0xF0, 0xF9])
                 .add_to_sum(),
+            Action::PollUntilClear => self.bytes(&[0x2C, 0x02, 0x20, 0x70, 0xFB]),
             Action::Sleep => self.bytes(&[0xA5, NMIS, 0xC5, NMIS, 0xF0, 0xFC]),
         };
     }
@@ -310,7 +317,10 @@ impl Program {
             0,
             0,
         ]);
-        rom.extend(bank.repeat(8));
+        for number in 0..8 {
+            bank[BANK_NUMBER] = number;
+            rom.extend(&bank);
+        }
         rom.extend(chr);
         rom
     }

@@ -52,7 +52,7 @@ proptest! {
     fn a_state_from_any_instruction_carries_on(program in program(any_board()), steps in 0..20_000) {
         let mut console = program.start();
         for _ in 0..steps {
-            console.step_late(&mut |_| ());
+            console.step_late(|_| ());
         }
         let mut heir = power_on(&program.rom(), program.region, Shortcuts::all());
         heir.load_state(&console.save_state()).unwrap();

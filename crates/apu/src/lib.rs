@@ -24,7 +24,8 @@
 //! The chip cannot read memory itself. While [`Apu::wants_sample`] is true, fetch the byte at
 //! [`Apu::sample_address`] and hand it to [`Apu::give_sample`].
 //!
-//! The `serde` feature makes [`Apu`] and a synth's [`SoundInFlight`] serialisable.
+//! The `serde` feature makes [`Apu`] and a synth's [`SoundInFlight`] serialisable. Check
+//! [`Apu::is_valid`] before you run one that was deserialised.
 #![no_std]
 
 extern crate alloc;

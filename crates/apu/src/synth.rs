@@ -121,7 +121,8 @@ impl Synth {
     /// Sets the rate, in Hz, of all sound from now on. It is held within 1,000 to 768,000, and may
     /// be nudged at any time without a click.
     pub fn set_sample_rate(&mut self, sample_rate: f64) {
-        let sample_rate = sample_rate.clamp(1_000.0, 768_000.0);
+        #[expect(clippy::manual_clamp, reason = "`clamp` lets a NaN through")]
+        let sample_rate = sample_rate.max(1_000.0).min(768_000.0);
         self.ratio = ((sample_rate / self.clock_rate).min(1.0) * f64::from(u32::MAX)) as u64;
         self.leak = (TAU * HIGH_PASS_HZ / sample_rate * f64::from(1 << UNIT_BITS)) as i32;
     }

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::apu::Apu;
 use crate::cpu::{Cpu, Event};
 use crate::machine::Machine;
 use crate::{
@@ -11,7 +12,9 @@ use crate::{
 
 /// An NES with a cartridge in it.
 ///
-/// A clone shares the ROM, and `clone_from` restores one without allocating.
+/// A clone shares the ROM, and `clone_from` restores one without allocating. Both copy everything,
+/// the shortcuts, the sample rate and the video and audio switches too. `==` compares the hardware
+/// alone.
 #[derive(Debug)]
 pub struct Console {
     pub(crate) cpu: Cpu,
@@ -30,7 +33,7 @@ impl Console {
         Ok(Self::with_config(Cartridge::new(rom)?, &Config::default()))
     }
 
-    /// Powers on.
+    /// Powers on. The cartridge is taken as it is, with whatever its RAM and registers hold.
     pub fn with_config(cartridge: Cartridge, config: &Config) -> Self {
         let mut console = Self {
             cpu: Cpu::new(),
@@ -89,6 +92,7 @@ impl Console {
     /// Sets the samples a second, within 1,000 to 768,000. It may be nudged between frames to keep
     /// a sound queue level.
     pub fn set_sample_rate(&mut self, hz: f64) {
+        self.catch_up();
         // A reset can stretch a frame to two.
         let longest_frame = self.region().cycles_per_frame() as u32 * 21 / 10;
         let synth = &mut self.machine.synth;
@@ -103,12 +107,20 @@ impl Console {
 
     /// With video off, [`frame`](Self::frame) stays as it is. The game cannot tell.
     pub fn set_video_enabled(&mut self, on: bool) {
+        self.catch_up();
         self.machine.video_enabled = on;
     }
 
-    /// With audio off, [`samples`](Self::samples) is empty. The game cannot tell.
+    /// With audio off, nothing more is added to [`samples`](Self::samples), so whole frames leave
+    /// it empty. The game cannot tell.
     pub fn set_audio_enabled(&mut self, on: bool) {
+        self.catch_up();
         self.machine.audio_enabled = on;
+    }
+
+    /// The shortcuts that are taken.
+    pub fn shortcuts(&self) -> Shortcuts {
+        self.machine.shortcuts
     }
 
     /// Chooses the shortcuts from now on.
@@ -124,6 +136,7 @@ impl Console {
 
     /// The cartridge, to load a saved game into.
     pub fn cartridge_mut(&mut self) -> &mut Cartridge {
+        self.catch_up();
         self.machine.schedule.make_all_due();
         &mut self.machine.cartridge
     }
@@ -151,7 +164,7 @@ impl Console {
     }
 
     /// [`step`](Self::step), and then reports each of its bus cycles.
-    pub fn step_observed(&mut self, on_access: &mut dyn FnMut(Access)) -> Step {
+    pub fn step_observed(&mut self, on_access: impl FnMut(Access)) -> Step {
         let step = self.step_late(on_access);
         self.catch_up();
         step
@@ -162,7 +175,7 @@ impl Console {
     /// Until the frame ends or you call [`catch_up`](Self::catch_up), the PPU and APU are seen as
     /// they were when last accessed: what was written to their registers is there, but the beam,
     /// the flags and video memory may be behind. All else is up to date.
-    pub fn step_late(&mut self, on_access: &mut dyn FnMut(Access)) -> Step {
+    pub fn step_late(&mut self, on_access: impl FnMut(Access)) -> Step {
         self.machine.is_observed = true;
         let step = self.step_and_end_frame();
         self.machine.is_observed = false;
@@ -199,7 +212,8 @@ impl Console {
         self.machine.poke(address, value);
     }
 
-    /// What the PPU sees at `$0000-$3FFF`, with no side effects.
+    /// What the PPU sees at `$0000-$3FFF`, with no side effects. As on hardware, a write to `$2007`
+    /// arrives during the next instruction.
     pub fn peek_video(&self, address: u16) -> u8 {
         match address % 0x4000 {
             0x3F00.. => self.ppu().palette_ram()[usize::from(address % 32)],
@@ -222,6 +236,11 @@ impl Console {
         &self.machine.ppu
     }
 
+    /// The APU.
+    pub fn apu(&self) -> &Apu {
+        &self.machine.apu
+    }
+
     /// The CPU's registers.
     pub fn registers(&self) -> Registers {
         self.cpu.registers()
@@ -242,7 +261,7 @@ impl Console {
         self.cpu.is_resetting()
     }
 
-    /// CPU cycles since power-on.
+    /// CPU cycles since power-on, two of which pass before the CPU starts.
     pub fn cycles(&self) -> u64 {
         self.machine.cycle
     }

@@ -34,6 +34,7 @@ pub struct Access {
 
 /// The uses of a bus cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum AccessKind {
     /// The CPU reads, perhaps only to throw the value away.
     Read,

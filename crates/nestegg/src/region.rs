@@ -10,6 +10,7 @@ use crate::{Header, apu, ppu};
 
 /// A kind of console.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Region {
     /// North America and Japan: 60 frames a second.
     #[default]

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use crate::apu::{Apu, SoundInFlight};
-use crate::cartridge::CartridgeState;
+use crate::cartridge::{CartridgeState, RestoreError};
 use crate::cpu::Cpu;
 use crate::machine::{DataBus, Lines, Ports};
 use crate::{Console, Ppu, Region};
@@ -50,6 +50,9 @@ pub enum StateError {
         /// The [`rom_hash`](crate::Cartridge::rom_hash) of that ROM.
         rom_hash: [u8; 32],
     },
+    /// It was saved with the same ROM under a header that describes another cartridge.
+    #[error("the ROM's header has changed since the state was saved: {0}")]
+    OtherCartridge(#[from] RestoreError),
     /// It was saved on another kind of console.
     #[error("the state is of a console of region {state}, and this one is {console}")]
     OtherRegion {
@@ -78,7 +81,7 @@ struct Body {
     ppu: Ppu,
     apu: Apu,
     cartridge: CartridgeState,
-    sound: SoundInFlight,
+    sound: Option<SoundInFlight>,
 }
 
 impl Body {
@@ -126,10 +129,16 @@ fn unwrap(bytes: &[u8]) -> Result<&[u8], StateError> {
 impl Console {
     /// All of the hardware's state, the cartridge's RAM included, but not the ROM or the picture.
     ///
-    /// Equal consoles give equal bytes, whatever their shortcuts, and every later release will read
-    /// them. Within one program, a clone is much faster.
-    #[expect(clippy::missing_panics_doc, reason = "writing to a Vec cannot fail")]
+    /// Every later release will read it. Equal consoles give equal bytes, whatever their shortcuts,
+    /// if they have been mixing sound at the same rate: its last half millisecond is kept too, so
+    /// that it resumes without a click. Within one program, a clone is much faster.
     pub fn save_state(&self) -> Vec<u8> {
+        let body = self.encode(true);
+        let fields = [VERSION, body.len() as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
+        [&MAGIC, fields.as_flattened(), &body].concat()
+    }
+
+    fn encode(&self, with_sound: bool) -> Vec<u8> {
         let mut machine = self.machine.clone();
         machine.catch_up();
         let body = Body {
@@ -145,11 +154,9 @@ impl Console {
             ppu: machine.ppu,
             apu: machine.apu,
             cartridge: machine.cartridge.state(),
-            sound: machine.synth.in_flight(),
+            sound: with_sound.then(|| machine.synth.in_flight()),
         };
-        let body = minicbor_serde::to_vec(body).expect("a state is plain data");
-        let fields = [VERSION, body.len() as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
-        [&MAGIC, fields.as_flattened(), &body].concat()
+        minicbor_serde::to_vec(body).expect("a state is plain data")
     }
 
     /// Goes back to what [`save_state`](Self::save_state) gave. The shortcuts, the sample rate and
@@ -173,7 +180,7 @@ impl Console {
         } else if !body.is_valid() {
             return Err(corrupt("it holds values that the hardware cannot"));
         }
-        machine.cartridge.restore(body.cartridge).map_err(corrupt)?;
+        machine.cartridge.restore(body.cartridge)?;
         self.cpu = body.cpu;
         machine.cycle = body.cycle;
         machine.ram = body.ram;
@@ -183,9 +190,19 @@ impl Console {
         machine.ports = body.ports;
         machine.ppu = body.ppu;
         machine.apu = body.apu;
-        machine.synth.restore(&body.sound);
+        if let Some(sound) = &body.sound {
+            machine.synth.restore(sound);
+        }
         machine.reschedule();
         self.samples.clear();
         Ok(())
     }
 }
+
+impl PartialEq for Console {
+    fn eq(&self, other: &Self) -> bool {
+        self.encode(false) == other.encode(false)
+    }
+}
+
+impl Eq for Console {}

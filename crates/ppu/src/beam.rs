@@ -37,6 +37,12 @@ impl Model {
         }
     }
 
+    /// Whether switching rows of OAM at the wrong moment copies one over another. The 2C07 is
+    /// mended.
+    pub(crate) fn corrupts_oam(self) -> bool {
+        self != Self::Pal
+    }
+
     /// The dots that start between the beginning of a CPU read and its end. A PAL CPU's cycle is
     /// longer (`nmi_sync/demo_pal`).
     pub(crate) const fn dots_in_read(self) -> u8 {

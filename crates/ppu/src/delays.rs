@@ -101,7 +101,7 @@ impl Ppu {
     }
 
     fn obey_mask(&mut self) {
-        if self.is_rendering() && !self.mask.renders() {
+        if self.is_rendering() && !self.mask.renders() && self.beam.model.corrupts_oam() {
             self.oam.interrupt(self.beam.dot + 1);
         }
         self.active_mask = self.mask;

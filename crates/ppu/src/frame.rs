@@ -89,6 +89,24 @@ impl Frame {
         }
     }
 
+    /// Writes the picture as red, green, blue and 255, row by row, as a canvas or a GPU wants it.
+    ///
+    /// # Panics
+    ///
+    /// If `out` has fewer than 245,760 bytes.
+    pub fn write_rgba(&self, palette: &Palette, out: &mut [u8]) {
+        let mut xrgb = [0; Self::WIDTH];
+        for (span, tint) in spans(&self.tints) {
+            let out = out.as_chunks_mut().0[span.clone()].chunks_mut(Self::WIDTH);
+            for (indices, out) in self.pixels[span].chunks(Self::WIDTH).zip(out) {
+                vector::to_xrgb(indices, palette.channels(tint.emphasis()), &mut xrgb);
+                for (pixel, out) in xrgb.iter().zip(out) {
+                    *out = (pixel << 8 | 0xFF).to_be_bytes();
+                }
+            }
+        }
+    }
+
     /// The picture as three bytes a pixel, row by row, as image files want it.
     pub fn to_rgb(&self, palette: &Palette) -> Vec<u8> {
         let mut rgb = Vec::with_capacity(PIXELS * 3);
@@ -107,8 +125,11 @@ impl Frame {
     /// Applies `tint` from this pixel on. The first call after `finish` starts a new picture.
     #[inline]
     pub(crate) fn tint_from(&mut self, x: u16, line: u16, tint: Tint) {
-        if self.finished || self.tints.last().is_none_or(|&(_, last)| last != tint) {
-            self.change_tint(line * Self::WIDTH as u16 + x.min(Self::WIDTH as u16), tint);
+        let start = line * Self::WIDTH as u16 + x.min(Self::WIDTH as u16);
+        // The beam goes backwards only if a picture is abandoned, as by a reset.
+        let holds = |&(since, last): &(u16, Tint)| last == tint && since <= start;
+        if self.finished || !self.tints.last().is_some_and(holds) {
+            self.change_tint(start, tint);
         }
     }
 

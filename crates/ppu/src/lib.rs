@@ -3,7 +3,8 @@
 //! The chip has eight registers towards the CPU, an NMI line, and a bus of its own, the
 //! [`VideoBus`], on which it finds tiles and nametables. It counts time in dots, and may run late:
 //! bring it up to date with [`Ppu::run_to`] before you touch a register, and when its clock would
-//! reach [`Ppu::next_event`].
+//! reach [`Ppu::next_event`]. Accesses take up to four dots to act, so let time pass between them,
+//! as a CPU would.
 //!
 //! ```
 //! use nestegg_ppu::{Frame, Model, Ppu, VideoBus};
@@ -23,17 +24,17 @@
 //! ppu.skip_warm_up(); // or it would ignore most writes for a frame
 //! for (register, value) in [(0x2006, 0x3F), (0x2006, 0x00), (0x2007, 0x21), (0x2001, 0x0A)] {
 //!     ppu.write_register(register, value);
-//!     ppu.run_to(ppu.clock() + 12, &mut memory, None);
+//!     ppu.run_to(ppu.clock() + 12, &mut memory, None); // as long as an STA takes
 //! }
 //! ppu.run_to(300_000, &mut memory, Some(&mut frame));
 //! assert!(frame.indices().iter().all(|&colour| colour == 0x21)); // sky blue
 //! ```
 //!
-//! `stepper.rs` defines what each dot does. The `shortcuts` module does the same in bulk, and
-//! [`Ppu::step_to`] leaves it out.
+//! [`Ppu::step_to`] runs a dot at a time, and defines the behaviour. `run_to` gives the same result
+//! in bulk.
 //!
 //! Features: `std` (default) picks vector code for the processor at run time; `serde` makes [`Ppu`]
-//! serialisable.
+//! serialisable. Check [`Ppu::is_valid`] before you run one that was deserialised.
 #![no_std]
 // A vector kernel gets its instruction set, and the stepper its speed, only by being inlined.
 #![allow(clippy::inline_always)]

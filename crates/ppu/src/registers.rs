@@ -185,7 +185,8 @@ impl Ppu {
         }
     }
 
-    /// Writes the register that the low three bits of `address` select.
+    /// Writes the register that the low three bits of `address` select. After `$2006` or `$2007`,
+    /// run four dots or more before the next access.
     #[inline]
     pub fn write_register(&mut self, address: u16, value: u8) {
         self.io_latch.drive(value, 0xFF);

@@ -71,7 +71,7 @@ impl Ppu {
         } else if self.beam.line == self.beam.pre_render_line() {
             self.status = Status::empty();
             self.warming_up = false;
-            if self.active_mask.renders() {
+            if self.active_mask.renders() && self.beam.model.corrupts_oam() {
                 self.oam.start_frame();
             }
         }

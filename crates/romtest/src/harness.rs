@@ -320,7 +320,7 @@ impl Harness {
 
     /// Leaves the PPU and APU behind, so a run of these must end by catching up.
     fn step(&mut self) -> Result<nestegg::Step> {
-        let step = self.console.step_late(&mut |_| ());
+        let step = self.console.step_late(|_| ());
         self.ensure_running().map(|()| step)
     }
 

@@ -103,7 +103,7 @@ pub(crate) fn run_frame(console: &mut Console, mut observer: impl FnMut(&Console
         executed.previous_place = executed.place;
         executed.place = Place::new(console, executed.before.pc);
         executed.accesses.clear();
-        let step = console.step_late(&mut |access| executed.accesses.push(access));
+        let step = console.step_late(|access| executed.accesses.push(access));
         executed.after = console.registers();
         executed.cycles = step.cycles.into();
         let fetched = executed.cpu_accesses().next().map(|fetch| fetch.value);

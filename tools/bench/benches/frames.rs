@@ -82,13 +82,13 @@ fn going_back(criterion: &mut Criterion, rom: &[u8]) {
     let mut group = criterion.benchmark_group("back");
     group.bench_function("clone", |bencher| bencher.iter(|| checkpoint.clone()));
     group.bench_function("clone_from", |bencher| {
-        bencher.iter(|| console.clone_from(black_box(&checkpoint)))
+        bencher.iter(|| console.clone_from(black_box(&checkpoint)));
     });
     group.bench_function("save_state", |bencher| {
-        bencher.iter(|| checkpoint.save_state())
+        bencher.iter(|| checkpoint.save_state());
     });
     group.bench_function("load_state", |bencher| {
-        bencher.iter(|| console.load_state(&state).unwrap())
+        bencher.iter(|| console.load_state(&state).unwrap());
     });
 }
 

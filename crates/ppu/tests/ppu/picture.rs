@@ -153,11 +153,29 @@ fn greyscale_and_emphasis_change_in_mid_line() {
             .flat_map(|pixel| pixel.to_be_bytes().into_iter().skip(1))
             .collect();
         assert!(rgb == rig.frame.to_rgb(&palette));
+        let mut rgba = vec![0; 256 * 240 * 4];
+        rig.frame.write_rgba(&palette, &mut rgba);
+        assert!(
+            rgb.chunks(3)
+                .zip(rgba.chunks(4))
+                .all(|(rgb, rgba)| *rgba == [rgb, &[255]].concat())
+        );
         assert_eq!(
             rgb[(10 * 256 + 100) * 3..][..3],
             palette.emphasised(0x10, emphasis)
         );
     }
+}
+
+#[test]
+fn an_abandoned_picture_leaves_no_tint_on_the_next() {
+    let mut rig = Rig::ntsc();
+    rig.write(0x2001, 0xE1);
+    rig.go_to(90, 0);
+    rig.write(0x2001, 0);
+    rig.ppu.reset();
+    rig.finish_frame();
+    assert_eq!(rig.frame.emphasis(0, 10), 0);
 }
 
 #[test]

@@ -179,6 +179,19 @@ fn a_frame_that_starts_with_2003_set_copies_that_row_to_the_first() {
 }
 
 #[test]
+fn the_pal_chip_corrupts_oam_in_neither_way() {
+    let mut rig = Rig::new(Model::Pal);
+    rig.set_sprites(&[[1, 2, 3, 4]]);
+    let before = *rig.ppu.oam();
+    rig.write(0x2003, 9);
+    rig.write(0x2001, SHOW_ALL);
+    rig.go_to(100, 8);
+    rig.write(0x2001, 0);
+    rig.write(0x2001, SHOW_ALL);
+    assert_eq!(*rig.ppu.oam(), before);
+}
+
+#[test]
 fn sprites_whose_counters_were_never_started_draw_at_once() {
     let mut rig = rendering(&[[9, CORNER, 0, 200]]);
     rig.go_to(9, 330);

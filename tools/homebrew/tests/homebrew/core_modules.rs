@@ -172,7 +172,7 @@ fn a_full_queue_is_sent_within_vblank() {
         let console = harness.console_mut();
         let (vblank, mut last_write) = (console.cycles(), 0);
         while console.cycles() < vblank + 5000 {
-            console.step_observed(&mut |access| {
+            console.step_observed(|access| {
                 if access.kind == AccessKind::Write && access.address & 0xE000 == 0x2000 {
                     last_write = access.cycle - vblank;
                 }

@@ -8,6 +8,7 @@ use nestegg::{
 };
 
 use crate::abi;
+use crate::flash::FlashFile;
 use crate::frontend::Wanted;
 use crate::options::Options;
 
@@ -32,6 +33,7 @@ pub(crate) struct Pixels(pub [u32; Frame::WIDTH * Frame::HEIGHT]);
 #[derive(Debug)]
 pub(crate) struct Game {
     console: Console,
+    flash: Option<FlashFile>,
     palette: Palette,
     opposite_directions: bool,
     state_size: usize,
@@ -47,12 +49,15 @@ impl Game {
         config.region = (options.region)
             .or_else(|| Region::from_header(cartridge.header()))
             .or_else(|| Region::from_file_name(file_name));
+        let flash = (cartridge.save_data()).filter(|_| cartridge.header().has_flash());
+        let flash = flash.map(FlashFile::new);
         let console = Console::with_config(cartridge, &config);
         // A state grows as flash is rewritten, by at most the flash and a few bytes a block.
         let saved = console.cartridge().save_data().map_or(0, <[u8]>::len);
         Ok(Self {
             state_size: console.save_state().len() + saved + saved / 256 + STATE_SLACK,
             console,
+            flash,
             palette: Palette::default(),
             opposite_directions: options.opposite_directions,
         })
@@ -64,8 +69,24 @@ impl Game {
         self.opposite_directions = options.opposite_directions;
     }
 
+    /// Runs `job` with the flash and its file in step before and after.
+    fn with_flash<T>(&mut self, job: impl FnOnce(&mut Console) -> T) -> T {
+        let Some(file) = &mut self.flash else {
+            return job(&mut self.console);
+        };
+        file.copy_to(
+            self.console
+                .cartridge_mut()
+                .save_data_mut()
+                .unwrap_or_default(),
+        );
+        let result = job(&mut self.console);
+        file.copy_from(self.console.cartridge().save_data().unwrap_or_default());
+        result
+    }
+
     pub(crate) fn reset(&mut self) {
-        self.console.reset();
+        self.with_flash(Console::reset);
     }
 
     pub(crate) fn run_frame(&mut self, pads: [Buttons; 2], wanted: Wanted, output: &mut Output) {
@@ -79,7 +100,9 @@ impl Game {
         }
         self.console.set_video_enabled(wanted.video);
         self.console.set_audio_enabled(wanted.audio);
-        self.console.run_frame();
+        self.with_flash(|console| {
+            console.run_frame();
+        });
         if wanted.video {
             self.console
                 .frame()
@@ -125,7 +148,10 @@ impl Game {
     pub(crate) fn memory(&mut self, id: c_uint) -> Option<&mut [u8]> {
         match id {
             abi::MEMORY_SYSTEM_RAM => Some(self.console.ram_mut()),
-            abi::MEMORY_SAVE_RAM => self.console.cartridge_mut().save_data_mut(),
+            abi::MEMORY_SAVE_RAM => match &mut self.flash {
+                Some(file) => Some(&mut file.bytes),
+                None => self.console.cartridge_mut().save_data_mut(),
+            },
             _ => None,
         }
     }
@@ -144,8 +170,8 @@ impl Game {
     }
 
     /// Starts `buffer` with a state, if it is large enough.
-    pub(crate) fn save_state(&self, buffer: &mut [u8]) -> bool {
-        let state = self.console.save_state();
+    pub(crate) fn save_state(&mut self, buffer: &mut [u8]) -> bool {
+        let state = self.with_flash(|console| console.save_state());
         let fits = buffer.len() >= self.state_size.max(state.len());
         if fits {
             buffer[..state.len()].copy_from_slice(&state);
@@ -155,11 +181,11 @@ impl Game {
 
     /// Loads the state that `buffer` starts with; the rest is padding.
     pub(crate) fn load_state(&mut self, buffer: &[u8]) -> Result<(), StateError> {
-        match self.console.load_state(buffer) {
+        self.with_flash(|console| match console.load_state(buffer) {
             Err(StateError::Size { size, expected }) if size > expected => {
-                self.console.load_state(&buffer[..expected])
+                console.load_state(&buffer[..expected])
             }
             result => result,
-        }
+        })
     }
 }

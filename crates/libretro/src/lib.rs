@@ -11,6 +11,7 @@
 #![expect(unsafe_code, reason = "this is the boundary with C")]
 
 pub mod abi;
+mod flash;
 mod frontend;
 mod game;
 mod options;

@@ -181,6 +181,33 @@ fn states_keep_their_size_and_memory_keeps_its_place() {
 }
 
 #[test]
+fn the_flash_of_an_earlier_build_brings_its_progress_but_not_its_program() {
+    let _turn = start();
+    let play = |rom: &[u8], file: &[u8]| {
+        assert!(load("game.nes", rom));
+        assert!(file.len() <= crate::retro_get_memory_size(MEMORY_SAVE_RAM));
+        let save = crate::retro_get_memory_data(MEMORY_SAVE_RAM).cast::<u8>();
+        // SAFETY: the file fits.
+        unsafe { save.copy_from(file.as_ptr(), file.len()) };
+        run(1);
+        memory(MEMORY_SAVE_RAM)
+    };
+    let mut rom = rom(30, BATTERY);
+    // As other emulators write it, without checksums.
+    let mut raw = rom[16..].to_vec();
+    raw[0x1000] = 7;
+    let old = play(&rom, &raw);
+    assert!(old.starts_with(&raw));
+
+    // The new build counts resets at $03.
+    rom[16 + 0x4001] = 3;
+    let new = play(&rom, &old);
+    assert_eq!(memory(MEMORY_SYSTEM_RAM)[2..4], [0, 1]);
+    assert_eq!([new[0x1000], new[0x4001]], [7, 3]);
+    assert!(play(&rom, &new) == new);
+}
+
+#[test]
 fn a_bad_state_is_refused_with_a_message() {
     let _turn = start();
     assert!(load("other.nes", &rom(1, 0)));

@@ -38,12 +38,6 @@ pub(crate) fn picture_is_on(console: &Console) -> bool {
         .intersects(Mask::BACKGROUND | Mask::SPRITES)
 }
 
-/// Whether the PPU was using its memory at the time of an access in the last step.
-pub(crate) fn during_render(console: &Console, access: &Access) -> bool {
-    let pre_render = console.region().scanlines() - 1;
-    (access.scanline < VISIBLE_LINES || access.scanline == pre_render) && picture_is_on(console)
-}
-
 /// What a step did to the flow of control.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Flow {
@@ -75,9 +69,17 @@ pub(crate) struct Executed {
     pub(crate) after: Registers,
     pub(crate) cycles: u64,
     pub(crate) accesses: Vec<Access>,
+    /// As the step began: DMA comes before the instruction that it holds up, which may change it.
+    picture_was_on: bool,
 }
 
 impl Executed {
+    /// Whether the PPU was using its memory at the time of one of the accesses.
+    pub(crate) fn during_render(&self, console: &Console, access: &Access) -> bool {
+        let pre_render = console.region().scanlines() - 1;
+        (access.scanline < VISIBLE_LINES || access.scanline == pre_render) && self.picture_was_on
+    }
+
     /// The instruction's name and mode. Its operand is not filled in.
     pub(crate) fn instruction(&self) -> Option<Instruction> {
         self.opcode.map(|opcode| Instruction::decode(0, |_| opcode))
@@ -102,6 +104,7 @@ pub(crate) fn run_frame(console: &mut Console, mut observer: impl FnMut(&Console
         executed.before = executed.after;
         executed.previous_place = executed.place;
         executed.place = Place::new(console, executed.before.pc);
+        executed.picture_was_on = picture_is_on(console);
         executed.accesses.clear();
         let step = console.step_late(|access| executed.accesses.push(access));
         executed.after = console.registers();

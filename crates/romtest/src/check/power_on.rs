@@ -1,6 +1,8 @@
 //! Whether what RAM holds at power-on can be seen or heard.
 
-use nestegg::Console;
+use std::ops::Range;
+
+use nestegg::{Console, Frame};
 
 use super::finding::name_byte;
 use super::uninit::{Uninit, volatile_ram};
@@ -10,6 +12,8 @@ use super::{Check, Findings, Kind};
 /// may turn the picture on at another dot, and nobody sees that.
 const LASTING_FRAMES: u64 = 3;
 const RANDOM_FILLS: u64 = 2;
+/// The sound's filters take this long to settle once it is switched on.
+const SETTLING_FRAMES: u64 = 30;
 
 /// Values for addresses.
 type Fill = Vec<(u16, u8)>;
@@ -40,22 +44,23 @@ pub(super) fn compare_fills(
             .map(|address| (address, random.rand_u32() as u8))
             .collect()
     }));
-    let Some(difference) = first_difference(check, start, &fills, check.frames, on_frame) else {
+    let others = fills.iter().map(|fill| filled(start, fill)).collect();
+    let Some(difference) = first_difference(check, start, others, 0..check.frames, on_frame) else {
         return;
     };
 
     // Put the suspects back as they were, last read first, until the difference goes away.
-    let (fill, frames) = (
-        &fills[difference.fill],
-        check.frames.min(difference.frame + LASTING_FRAMES),
-    );
+    let fill = &fills[difference.fill];
+    let near = difference.frame.saturating_sub(SETTLING_FRAMES)..difference.frame + LASTING_FRAMES;
+    let usual = run_unseen(check, start.clone(), near.start);
     let counts: Vec<usize> = (1..uninit.suspects.len()).collect();
     let culprit = &uninit.suspects[counts.partition_point(|&changed| {
         let restored = uninit.suspects[changed..]
             .iter()
             .map(|suspect| (suspect.address, start.peek(suspect.address)));
         let fill = fill.iter().copied().chain(restored).collect();
-        first_difference(check, start, &[fill], frames, on_frame).is_none()
+        let other = run_unseen(check, filled(start, &fill), near.start);
+        first_difference(check, &usual, vec![other], near.clone(), on_frame).is_none()
     })];
 
     let value = fill
@@ -72,24 +77,38 @@ pub(super) fn compare_fills(
     });
 }
 
-/// Runs a console for each fill beside the one that was checked.
+fn filled(start: &Console, fill: &Fill) -> Console {
+    let mut console = start.clone();
+    for &(address, value) in fill {
+        console.poke(address, value);
+    }
+    console
+}
+
+/// Runs the first frames with no picture or sound, which is several times as fast.
+fn run_unseen(check: &Check, mut console: Console, frames: u64) -> Console {
+    console.set_video_enabled(false);
+    console.set_audio_enabled(false);
+    for frame in 0..frames {
+        check.input.at(frame).apply(&mut console);
+        console.run_frame();
+    }
+    console.set_video_enabled(true);
+    console.set_audio_enabled(true);
+    console
+}
+
+/// Runs the other consoles beside the one that was checked.
 fn first_difference(
     check: &Check,
-    start: &Console,
-    fills: &[Fill],
-    frames: u64,
+    usual: &Console,
+    others: Vec<Console>,
+    frames: Range<u64>,
     on_frame: &mut dyn FnMut(u64),
 ) -> Option<Difference> {
-    let filled = |fill: &Fill| {
-        let mut console = start.clone();
-        for &(address, value) in fill {
-            console.poke(address, value);
-        }
-        (console, 0)
-    };
-    let mut usual = start.clone();
-    let mut others: Vec<(Console, u64)> = fills.iter().map(filled).collect();
-    for frame in 0..frames {
+    let mut usual = usual.clone();
+    let mut others: Vec<(Console, u64)> = others.into_iter().map(|other| (other, 0)).collect();
+    for frame in frames {
         let input = check.input.at(frame);
         input.apply(&mut usual);
         usual.run_frame();
@@ -123,7 +142,9 @@ fn what_differs(one: &Console, other: &Console) -> Option<&'static str> {
             .abs_diff(samples().min().unwrap_or(0))
     };
     let (a, b) = (loudness(one), loudness(other));
-    if one.frame().indices() != other.frame().indices() {
+    let (one, other) = (one.frame(), other.frame());
+    let is_tinted = |y| one.emphasis(Frame::WIDTH / 2, y) != other.emphasis(Frame::WIDTH / 2, y);
+    if one.indices() != other.indices() || (0..Frame::HEIGHT).any(is_tinted) {
         Some("picture")
     } else if a.abs_diff(b) > AUDIBLE.max(a.max(b) / 2) {
         Some("sound")

@@ -4,12 +4,12 @@ use nestegg::{Access, AccessKind};
 
 use super::{Findings, Kind, Seen};
 use crate::observe::register::{OAM_DATA, PPU_ADDR, PPU_CTRL, PPU_DATA, PPU_MASK, PPU_SCROLL};
-use crate::observe::{during_render, unmirrored};
+use crate::observe::unmirrored;
 
 const ADVICE: &str = "do it in vblank, or turn rendering off first";
 
 pub(super) fn observe(seen: Seen, findings: &mut Findings) {
-    let rendering = |access: &&Access| during_render(seen.console, access);
+    let rendering = |access: &&Access| seen.step.during_render(seen.console, access);
     let accesses = || seen.step.accesses.iter();
 
     let uses_vram = |access: &&Access| unmirrored(access.address) == PPU_DATA;

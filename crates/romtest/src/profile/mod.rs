@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use nestegg::{AccessKind, Console};
 
-use crate::observe::{self, Executed, during_render, picture_is_on, register, unmirrored};
+use crate::observe::{self, Executed, picture_is_on, register, unmirrored};
 use crate::waiting::Waiting;
 use crate::{Harness, Input};
 
@@ -163,7 +163,8 @@ fn needs_vblank(console: &Console, step: &Executed) -> bool {
                 picture_is_on(console)
             }
             (AccessKind::Write, PPU_CTRL | PPU_SCROLL | PPU_ADDR) => {
-                access.scanline >= console.region().vblank_line() && !during_render(console, access)
+                access.scanline >= console.region().vblank_line()
+                    && !step.during_render(console, access)
             }
             _ => false,
         })

@@ -6,7 +6,7 @@ mod lookup;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nestegg::Console;
@@ -264,11 +264,15 @@ impl Symbols {
     /// # Errors
     /// If the file is there and cannot be read.
     pub fn beside(rom: impl AsRef<Path>) -> Result<Self, Error> {
-        ["dbg", "mlb", "lbl"]
-            .map(|extension| rom.as_ref().with_extension(extension))
+        Self::paths_beside(rom.as_ref())
             .into_iter()
             .find(|path| path.exists())
             .map_or_else(|| Ok(Self::default()), Self::open)
+    }
+
+    /// Where [`beside`](Self::beside) looks, in order.
+    pub fn paths_beside(rom: &Path) -> [PathBuf; 3] {
+        ["dbg", "mlb", "lbl"].map(|extension| rom.with_extension(extension))
     }
 
     /// Whether there are no symbols at all.

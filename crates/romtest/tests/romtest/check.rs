@@ -153,6 +153,16 @@ fn oam_dma_that_starts_in_vblank_and_runs_over() {
 }
 
 #[test]
+fn oam_dma_is_over_before_the_next_instruction_switches_the_picture() {
+    let dma_then = |mask| format!("delay 5\nldx #$C0\nlda #{mask}\nstx $4014\nsta $2001");
+    finds(&dma_then(0x1E), &[]);
+    finds(
+        &format!("picture_on\nwait_nmi\n{}", dma_then(0)),
+        &[Kind::OamDmaDuringRender],
+    );
+}
+
+#[test]
 fn ppu_warm_up() {
     let one_vblank = Program::new("reset: wait_vblank\nput $2000, $10\nforever");
     assert_eq!(only_finding(&one_vblank).kind, Kind::PpuWarmUp);
@@ -247,6 +257,30 @@ fn dependence_on_power_on_ram_names_the_byte() {
         ),
         []
     );
+}
+
+#[test]
+fn a_late_dependence_names_its_byte_among_many_be_it_of_colour_emphasis_or_sound() {
+    let mut check = Check::new(60);
+    check.allow = vec![Kind::UninitRead];
+    let hum = "put $4015, 1\nput $4000, $BF\nput $4002, $80\nsta $4003";
+    let wait = "picture_on\nldx #50\n: lda $0300,x\nwait_nmi\ndex\nbne :-\nlda $0321";
+    for (last, what) in [
+        (
+            "ldx #$3F\nstx $2006\nldx #0\nstx $2006\nsta $2007",
+            "picture",
+        ),
+        ("and #$E0\nsta $2001", "picture"),
+        ("and #$0F\neor #$BF\nsta $4000", "sound"),
+    ] {
+        let program = after_start_up(&format!("{hum}\n{wait}\n{last}"));
+        let findings = check.run(&program.harness()).findings;
+        let expected = format!("if $0321 powers on as $FF, the {what} differs from frame 5");
+        assert!(
+            findings.len() == 1 && findings[0].detail.starts_with(&expected),
+            "{last}: {findings:?}"
+        );
+    }
 }
 
 #[test]

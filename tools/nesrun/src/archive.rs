@@ -19,7 +19,7 @@ pub(crate) fn unpack_rom(file: &[u8]) -> Result<(String, Vec<u8>)> {
     let mut archive = ZipArchive::new(Cursor::new(file)).context("the zip file is damaged")?;
     let mut roms: Vec<(usize, String)> = (archive.file_names().enumerate())
         .filter_map(|(index, name)| Some((index, name.ok()?.into_owned())))
-        .filter(|(_, name)| is_rom_name(Path::new(name)))
+        .filter(|(_, name)| !name.ends_with('/') && is_rom_name(Path::new(name)))
         .collect();
     let (index, name) = match &roms[..] {
         [] => bail!("the zip file holds no .nes file"),

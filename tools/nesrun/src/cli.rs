@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use nestegg::{Console, StateError};
 use nestegg_romtest::InputScript;
 
-use crate::game::{GameArgs, MachineArgs};
+use crate::game::{self, GameArgs, MachineArgs};
 use crate::inspect::InspectArgs;
 use crate::outputs::OutputArgs;
 use crate::{files, romtest};
@@ -34,6 +34,24 @@ pub(crate) struct Cli {
     pub(crate) command: Option<Command>,
     #[command(flatten)]
     pub(crate) run: RunArgs,
+}
+
+impl Cli {
+    /// As `parse`, which takes a second word for a subcommand and would say so.
+    pub(crate) fn from_command_line() -> Self {
+        Self::try_parse().unwrap_or_else(|error| match error.get(ContextKind::InvalidSubcommand) {
+            Some(word) if error.kind() == ErrorKind::ArgumentConflict => {
+                let message = format!(
+                    "unexpected '{word}'; quote a file name that has spaces, and put a command \
+                     such as test, check, profile or info first"
+                );
+                Self::command()
+                    .error(ErrorKind::UnknownArgument, message)
+                    .exit()
+            }
+            _ => error.exit(),
+        })
+    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -116,32 +134,24 @@ pub(crate) struct WindowArgs {
 impl RunArgs {
     /// The rules of usage that depend on an option's value.
     pub(crate) fn check(&self) -> Result<(), clap::Error> {
-        let conflict = |message| Err(Cli::command().error(ErrorKind::ArgumentConflict, message));
         if self.no_video && self.outputs.dumps_frame() {
-            return conflict("--dump frame needs the picture; leave out --no-video".to_owned());
+            let message = "--dump frame needs the picture; leave out --no-video";
+            return Err(Cli::command().error(ErrorKind::ArgumentConflict, message));
         }
-        let sources = [
-            &self.game.path,
-            &self.input,
-            &self.palette,
-            &self.inspect.symbols,
-        ];
-        let sources = || sources.iter().copied().flatten();
-        match (self.written()).find(|output| sources().any(|source| files::same(source, output))) {
-            Some(output) => conflict(format!(
-                "{} is read by this run; name another file to write",
-                output.display()
-            )),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
-    /// Every file that the run was asked to write.
-    pub(crate) fn written(&self) -> impl Iterator<Item = &Path> {
+    /// Checks every file that the run was asked to write.
+    pub(crate) fn check_destinations(&self) -> Result<()> {
+        let mut sources = game::sources(self.game.path.as_deref(), self.inspect.symbols.as_deref());
+        sources.extend([&self.input, &self.palette].into_iter().flatten().cloned());
         let paths = self.outputs.paths();
         #[cfg(feature = "window")]
         let paths = paths.chain(self.window.record.as_deref());
-        paths
+        for path in paths {
+            files::check_destination(path, &sources)?;
+        }
+        Ok(())
     }
 
     /// The script of `--input`, or one that presses nothing.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -41,9 +41,13 @@ pub(crate) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// Finds a mistyped folder before a long run, not after it.
-pub(crate) fn check_destination(path: &Path) -> Result<()> {
+/// Refuses, before a long run, a file that cannot be written or that the run reads.
+pub(crate) fn check_destination(path: &Path, sources: &[PathBuf]) -> Result<()> {
     let (folder, failure) = (folder_of(path), cannot_write(path));
+    ensure!(
+        !sources.iter().any(|source| same(source, path)),
+        "{failure}: it is read by this run; name another file"
+    );
     ensure!(!path.is_dir(), "{failure}: it is a folder; name a file");
     ensure!(
         folder.is_dir(),
@@ -59,7 +63,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 }
 
 /// Whether two paths lead to one existing, ordinary file.
-pub(crate) fn same(a: &Path, b: &Path) -> bool {
+fn same(a: &Path, b: &Path) -> bool {
     matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b && a.is_file())
 }
 

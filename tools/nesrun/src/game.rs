@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nestegg::{Cartridge, Config, Console, Header, RamFill, Region, Shortcuts};
-
+use nestegg_romtest::Symbols;
 use nestegg_toolkit::demos;
 
 use crate::{archive, files};
@@ -41,6 +41,13 @@ impl GameArgs {
     pub(crate) fn load(&self) -> Result<Game> {
         self.read()?.into_game()
     }
+}
+
+/// A ROM's path, then wherever its symbols may be.
+pub(crate) fn sources(rom: Option<&Path>, symbols: Option<&Path>) -> Vec<PathBuf> {
+    let beside = rom.filter(|_| symbols.is_none()).map(Symbols::paths_beside);
+    let named = rom.into_iter().chain(symbols).map(Path::to_owned);
+    named.chain(beside.into_iter().flatten()).collect()
 }
 
 /// A ROM image that has not been parsed yet.
@@ -108,7 +115,6 @@ fn file_name(path: &Path) -> String {
 
 /// A cartridge, and where it came from.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub(crate) struct Game {
     /// `None` for a built-in game.
     pub(crate) path: Option<PathBuf>,
@@ -118,12 +124,21 @@ pub(crate) struct Game {
 }
 
 impl Game {
-    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    #[cfg(feature = "window")]
     pub(crate) fn open(path: &Path) -> Result<Self> {
         RomFile::read(path)?.into_game()
     }
 
-    pub(crate) fn config(&self, machine: &MachineArgs) -> Config {
+    /// The symbols in this file, or else those beside the ROM.
+    pub(crate) fn symbols(&self, file: Option<&Path>) -> Result<Symbols> {
+        Ok(match (file, &self.path) {
+            (Some(file), _) => Symbols::open(file)?,
+            (None, Some(rom)) => Symbols::beside(rom)?,
+            (None, None) => Symbols::default(),
+        })
+    }
+
+    fn config(&self, machine: &MachineArgs) -> Config {
         let mut config = Config::default();
         config.region = Some(machine.region.unwrap_or(self.region));
         config.ram_fill = machine.ram_fill;

@@ -36,7 +36,8 @@ pub(crate) fn run(args: &RunArgs, frames: u64) -> Result<()> {
         })
     };
     if let Some(path) = &args.outputs.trace {
-        let (symbols, failure) = (args.inspect.symbols(&game)?, || files::cannot_write(path));
+        let symbols = game.symbols(args.inspect.symbols.as_deref())?;
+        let failure = || files::cannot_write(path);
         let mut log = BufWriter::new(File::create(path).with_context(failure)?);
         let mut tracer = Tracer::new(symbols, &mut log);
         play(&mut |console| tracer.run_frame(console).with_context(failure))?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use nestegg::{Console, Palette};
-use nestegg_romtest::{Image, Input, Overlay, Scroll, SolidIds, Symbols};
+use nestegg_romtest::{Image, Input, Overlay, Scroll, SolidIds};
 
 use crate::files;
 use crate::game::Game;
@@ -26,19 +26,12 @@ pub(crate) struct InspectArgs {
 }
 
 impl InspectArgs {
-    pub(crate) fn symbols(&self, game: &Game) -> Result<Symbols> {
-        Ok(match (&self.symbols, &game.path) {
-            (Some(path), _) => Symbols::open(path)?,
-            (None, Some(rom)) => Symbols::beside(rom)?,
-            (None, None) => Symbols::default(),
-        })
-    }
-
     pub(crate) fn overlay(&self, game: &Game) -> Result<Option<Overlay>> {
         if self.overlay.is_empty() {
             return Ok(None);
         }
-        let overlay = Overlay::new(&self.symbols(game)?, &self.overlay, self.solid.clone());
+        let symbols = game.symbols(self.symbols.as_deref())?;
+        let overlay = Overlay::new(&symbols, &self.overlay, self.solid.clone());
         Ok(Some(overlay?))
     }
 }

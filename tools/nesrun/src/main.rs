@@ -25,7 +25,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use cli::{Cli, Command, RunArgs};
 
@@ -36,7 +36,7 @@ fn main() -> ExitCode {
             writeln!(out, "nesrun: {level}: {}", record.args())
         })
         .init();
-    match dispatch(Cli::parse()) {
+    match dispatch(Cli::from_command_line()) {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

@@ -96,7 +96,7 @@ pub(crate) struct Outputs<'a> {
 
 impl<'a> Outputs<'a> {
     pub(crate) fn open(run: &'a RunArgs, region: Region) -> Result<Self> {
-        run.written().try_for_each(files::check_destination)?;
+        run.check_destinations()?;
         let args = &run.outputs;
         let open_wav = |path: &'a Path| {
             check_wav_length(run.frames.unwrap_or(0) as f64 / region.frame_rate())?;
@@ -119,12 +119,18 @@ impl<'a> Outputs<'a> {
             return Ok(());
         };
         let mut append = || {
-            check_wav_length(f64::from(wav.len() / SAMPLE_RATE))?;
+            let seconds = wav.len() / SAMPLE_RATE;
+            check_wav_length(f64::from(seconds))?;
             let mut block = wav.get_i16_writer(samples.len() as u32);
             for &sample in samples {
                 block.write_sample(sample);
             }
-            anyhow::Ok(block.flush()?)
+            block.flush()?;
+            // This puts the length in the header, so a run that is killed leaves a file that plays.
+            if wav.len() / SAMPLE_RATE > seconds {
+                wav.flush()?;
+            }
+            anyhow::Ok(())
         };
         append().with_context(|| files::cannot_write(path))
     }

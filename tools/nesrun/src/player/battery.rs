@@ -12,6 +12,8 @@ use super::storage::{self, Storage};
 use crate::files;
 
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+const KEPT_BACKUPS: usize = 50;
+const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 
 /// What is known about the file.
 #[derive(Clone, Debug)]
@@ -23,8 +25,9 @@ struct SaveFile {
     /// What was last read or written.
     contents: Vec<u8>,
     written: bool,
-    /// Another program keeps writing it too, and one backup of that is enough.
-    contested: bool,
+    /// Where the file goes when another program has written it during play. That may happen every
+    /// second, so each such file replaces the one before.
+    rival: Option<PathBuf>,
 }
 
 impl SaveFile {
@@ -46,14 +49,31 @@ impl SaveFile {
     /// A file that was not loaded, or has changed since, may be somebody's only copy.
     fn set_aside_if_foreign(&mut self, path: &Path) -> Result<()> {
         let is_ours = || files::read(path, self.contents.len()).is_ok_and(|it| it == self.contents);
-        if !self.contested && path.is_file() && !is_ours() {
+        if path.is_file() && !is_ours() {
             let path = &storage::replaceable(path)?;
-            let backup = storage::unused_name(&storage::with_ending(path, ".bak"));
+            let rival = self.rival.take().filter(|it| it.parent() == path.parent());
+            let backup = rival.unwrap_or_else(|| {
+                let backup = storage::unused_name(&storage::with_ending(path, ".bak"));
+                log::warn!("keeping the old {} as {}", path.display(), backup.display());
+                backup
+            });
             fs::rename(path, &backup)?;
-            log::warn!("kept the old {} as {}", path.display(), backup.display());
-            self.contested = self.written;
+            self.rival = self.written.then_some(backup);
         }
         Ok(())
+    }
+}
+
+/// Deletes the backups that are both old and far from the last. By count alone, a player who
+/// retries a jump would soon push out the one backup that matters.
+fn prune(backups: &Path) {
+    let is_old =
+        |path: &Path| Some(path.metadata().ok()?.modified().ok()?.elapsed().ok()? > KEPT_FOR);
+    for (_, path) in storage::numbered(backups).iter().rev().skip(KEPT_BACKUPS) {
+        if is_old(path) == Some(true) {
+            // One that stays does no harm.
+            let _ = fs::remove_file(path);
+        }
     }
 }
 
@@ -82,7 +102,7 @@ impl Battery {
                 flash_of: cartridge.header().has_flash().then(|| cartridge.rom_hash()),
                 contents: blank.clone(),
                 written: false,
-                contested: false,
+                rival: None,
             },
             blank,
             last_backup: None,
@@ -159,6 +179,7 @@ impl Battery {
         if (self.last_backup.as_ref()).is_none_or(|(kept, _)| kept != data) {
             // A folder, since a game that works in its battery RAM makes one for every state loaded.
             let path = (self.file.storage).write_numbered(".backups/game.sav", data)?;
+            prune(&path.with_file_name("game.sav"));
             self.last_backup = Some((data.to_vec(), path));
         }
         Ok(self.last_backup.as_ref().map(|(_, path)| path.clone()))

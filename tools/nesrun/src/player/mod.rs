@@ -33,14 +33,13 @@ use nestegg::Buttons;
 use nestegg_romtest::{InputScript, Overlay};
 
 use crate::cli::RunArgs;
-use crate::game::Game;
+use crate::game::{self, Game};
 use crate::inspect::Viewer;
 use crate::outputs::Outputs;
 use canvas::{Canvas, Overscan};
 use controls::Controls;
 use host::{Event, Host};
 use messages::Messages;
-
 use pacing::{FrameClock, SoundFeed};
 use recording::Recording;
 use session::Session;
@@ -145,9 +144,8 @@ impl<'a, H: Host> Player<'a, H> {
 
     fn start_watching(&mut self, symbols: Option<&Path>) {
         let rom = self.session.game.path.as_deref();
-        self.watch = rom
-            .filter(|_| self.args.window.watch)
-            .map(|rom| Watch::new(rom, symbols));
+        self.watch = (self.args.window.watch && rom.is_some())
+            .then(|| Watch::new(game::sources(rom, symbols)));
     }
 
     /// Plays until the player quits or the frames that were asked for have run.
@@ -299,7 +297,7 @@ impl<'a, H: Host> Player<'a, H> {
         let was_jammed = console.is_jammed();
         history.play_frame(console, input);
         if console.is_jammed() && !was_jammed {
-            self.messages.warn(crate::game::jam_report(console));
+            self.messages.warn(game::jam_report(console));
         }
         let (mask, control) = (console.ppu().mask(), console.ppu().control());
         let never_started =

@@ -98,17 +98,35 @@ pub(super) fn with_ending(stem: &Path, ending: &str) -> PathBuf {
     path.into()
 }
 
-/// The first of `NAME-1.EXT`, `NAME-2.EXT`... that does not exist.
-pub(super) fn unused_name(path: &Path) -> PathBuf {
+fn with_number(path: &Path, number: u64) -> PathBuf {
     let extension = path.extension().unwrap_or_default().display();
-    let mut number = 1;
-    loop {
-        let name = with_ending(&path.with_extension(""), &format!("-{number}.{extension}"));
-        if name.symlink_metadata().is_err() {
-            return name;
-        }
+    with_ending(&path.with_extension(""), &format!("-{number}.{extension}"))
+}
+
+/// Those of `NAME-1.EXT`, `NAME-2.EXT`... that exist, in order.
+pub(super) fn numbered(path: &Path) -> Vec<(u64, PathBuf)> {
+    let entries = files::folder_of(path).read_dir().into_iter().flatten();
+    let mut found: Vec<_> = (entries.flatten())
+        .filter_map(|entry| {
+            let name = PathBuf::from(entry.file_name());
+            let stem = name.file_stem()?.to_string_lossy();
+            let number = u64::from(stem.rsplit('-').next()?.parse::<u32>().ok()?);
+            let ours = with_number(path, number);
+            (ours.file_name() == name.file_name()).then_some((number, ours))
+        })
+        .collect();
+    found.sort();
+    found
+}
+
+/// The name that follows the last of [`numbered`].
+pub(super) fn unused_name(path: &Path) -> PathBuf {
+    let mut number = numbered(path).last().map_or(1, |(last, _)| last + 1);
+    // The folder may be one that cannot be listed, or one that ignores letter case.
+    while with_number(path, number).symlink_metadata().is_ok() {
         number += 1;
     }
+    with_number(path, number)
 }
 
 /// The file to replace when writing `path`. Renaming would otherwise cut a link into a synced

@@ -158,6 +158,71 @@ fn a_file_of_the_wrong_size_or_from_another_program_is_kept() {
 }
 
 #[test]
+fn two_copies_of_the_game_each_keep_their_last_saved_game() {
+    let folder = Folder::new();
+    let [mut first, mut second] = [folder.play(""), folder.play("")];
+    second.wait(20);
+    for _ in 0..4 {
+        first.wait(70);
+        second.wait(70);
+    }
+    let lasts = [first.saved_game(), second.saved_game()];
+    drop((first, second));
+    let kept = folder.0.path().read_dir().unwrap();
+    let kept: Vec<_> = kept
+        .map(|it| fs::read(it.unwrap().path()).unwrap())
+        .collect();
+    assert!(lasts.iter().all(|last| kept.contains(last)));
+    assert!(kept.len() <= 5, "{} files", kept.len());
+}
+
+#[test]
+fn backups_go_only_when_they_are_old_and_far_from_the_last() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("game.backups")).unwrap();
+    let path = |name: &str| folder.path(&format!("game.backups/{name}.sav"));
+    for name in (1..=60)
+        .map(|it| format!("game-{it}"))
+        .chain(["mine-1".into()])
+    {
+        let file = fs::File::create(path(&name)).unwrap();
+        if name != "game-2" {
+            file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        }
+    }
+    let mut player = folder.play("");
+    for key in ["F5", "F9"] {
+        player.hold(key, 9);
+    }
+    let exist = |names: [&str; 4]| names.map(|name| path(name).exists());
+    assert_eq!(exist(["game-2", "game-12", "game-61", "mine-1"]), [true; 4]);
+    assert_eq!(
+        exist(["game-1", "game-3", "game-11", "game-62"]),
+        [false; 4]
+    );
+}
+
+#[test]
+fn a_game_that_never_starts_the_ppu_gets_a_hint() {
+    let folder = Folder::new();
+    let hints = |options| {
+        let mut player = folder.play(options);
+        player.hold("Tab", 50);
+        player
+            .messages
+            .lines(1000)
+            .concat()
+            .contains("--no-warm-up")
+    };
+    assert!(!hints(""));
+    let mut impatient = rom::counter();
+    // lda #$80; sta $2000; and wait for ever.
+    impatient[16..][..7].copy_from_slice(&[0xA9, 0x80, 0x8D, 0x00, 0x20, 0xD0, 0xFE]);
+    folder.write("game.nes", impatient);
+    assert!(hints("") && !hints("--no-warm-up"));
+}
+
+#[test]
 fn the_data_folder_serves_when_the_file_beside_the_rom_cannot_be_written() {
     let folder = Folder::new();
     fs::create_dir(folder.path("game.sav")).unwrap();

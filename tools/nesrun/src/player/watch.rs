@@ -3,7 +3,7 @@
 //! It looks at the paths, not at open files, so it does not matter whether a build writes in
 //! place, renames, or first deletes the whole folder.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 const INTERVAL: Duration = Duration::from_millis(200);
@@ -20,12 +20,7 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub(super) fn new(rom: &Path, symbols: Option<&Path>) -> Self {
-        let mut paths = vec![rom.to_owned()];
-        match symbols {
-            Some(symbols) => paths.push(symbols.to_owned()),
-            None => paths.extend(["dbg", "mlb", "lbl"].map(|ending| rom.with_extension(ending))),
-        }
+    pub(super) fn new(paths: Vec<PathBuf>) -> Self {
         let stamps = stamps(&paths);
         Self {
             paths,

@@ -9,7 +9,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nestegg_romtest::{Check, Kind, Report, Symbols};
 
-use super::{SessionArgs, check_output, print_lines, progress, remark};
+use super::{SessionArgs, print_lines, progress, remark};
 use crate::files;
 use crate::game::MachineArgs;
 
@@ -44,7 +44,7 @@ fn kind_parser() -> impl TypedValueParser<Value = Kind> {
 }
 
 pub(crate) fn run(args: &CheckArgs) -> Result<ExitCode> {
-    check_output(args.save_input.as_deref(), args.session.sources())?;
+    args.session.check_output(args.save_input.as_deref())?;
     let session = args.session.open(&args.machine)?;
     let mut check = Check::new(session.frames);
     check.input = session.input;

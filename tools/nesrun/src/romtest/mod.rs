@@ -12,10 +12,10 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use nestegg_romtest::{Harness, InputScript, Symbols};
+use nestegg_romtest::{Harness, InputScript};
 
 use crate::files;
-use crate::game::{GameArgs, MachineArgs};
+use crate::game::{self, GameArgs, MachineArgs};
 
 /// The frames that `check` and `profile` run after the input script, if not told: a minute.
 const DEFAULT_FRAMES: u64 = 3600;
@@ -52,11 +52,7 @@ struct Session {
 impl SessionArgs {
     fn open(&self, machine: &MachineArgs) -> Result<Session> {
         let game = self.game.load()?;
-        let symbols = match (&self.symbols, &game.path) {
-            (Some(path), _) => Symbols::open(path)?,
-            (None, Some(rom)) => Symbols::beside(rom)?,
-            (None, None) => Symbols::default(),
-        };
+        let symbols = game.symbols(self.symbols.as_deref())?;
         let mut input = self
             .input
             .as_deref()
@@ -83,25 +79,11 @@ impl SessionArgs {
         })
     }
 
-    fn sources(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.game.path, &self.input, &self.symbols]
-            .into_iter()
-            .flatten()
+    fn check_output(&self, path: Option<&Path>) -> Result<()> {
+        let mut sources = game::sources(self.game.path.as_deref(), self.symbols.as_deref());
+        sources.extend(self.input.clone());
+        path.map_or(Ok(()), |path| files::check_destination(path, &sources))
     }
-}
-
-/// Refuses, before a long run, a file that cannot be written or that the run reads.
-fn check_output<'a>(
-    path: Option<&Path>,
-    mut sources: impl Iterator<Item = &'a PathBuf>,
-) -> Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    ensure!(
-        !sources.any(|source| files::same(source, path)),
-        "{} is read by this run; name another file to write",
-        path.display()
-    );
-    files::check_destination(path)
 }
 
 /// A bar on standard error if that is a terminal. It goes when it is dropped.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use nestegg_romtest::{Profiler, Tracer};
 
-use super::{Session, SessionArgs, check_output, print_lines, progress};
+use super::{Session, SessionArgs, print_lines, progress};
 use crate::files;
 use crate::game::MachineArgs;
 
@@ -41,7 +41,7 @@ pub(crate) struct ProfileArgs {
 
 pub(crate) fn run(args: &ProfileArgs) -> Result<()> {
     for output in [&args.folded, &args.trace] {
-        check_output(output.as_deref(), args.session.sources())?;
+        args.session.check_output(output.as_deref())?;
     }
     let session = args.session.open(&args.machine)?;
     let (from, frames) = (args.from, session.frames);

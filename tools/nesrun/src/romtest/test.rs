@@ -8,7 +8,7 @@ use clap::Args;
 use nestegg_romtest::{Outcome, RunOptions, Suite, write_junit};
 use rayon::prelude::*;
 
-use super::{check_output, print_lines, progress};
+use super::{print_lines, progress};
 use crate::files;
 
 const EXAMPLES: &str = r#"Examples:
@@ -49,7 +49,9 @@ pub(crate) struct TestArgs {
 }
 
 pub(crate) fn run(args: &TestArgs) -> Result<ExitCode> {
-    check_output(args.junit.as_deref(), args.files.iter())?;
+    if let Some(path) = &args.junit {
+        files::check_destination(path, &args.files)?;
+    }
     let suites: Vec<Suite> = args
         .files
         .iter()

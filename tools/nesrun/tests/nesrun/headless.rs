@@ -140,7 +140,7 @@ fn an_output_that_cannot_work_is_refused_before_the_run() {
         &folder.fail(&format!("{endless} --wav a.wav"), 1),
         &["12 hours"],
     );
-    folder.fail(&format!("{endless} --dump ram=./game.nes"), 2);
+    folder.fail(&format!("{endless} --dump ram=./game.nes"), 1);
 }
 
 #[test]
@@ -172,4 +172,19 @@ fn every_built_in_game_draws_a_picture() {
         let frame = folder.read("frame");
         assert!(frame.iter().any(|&colour| colour != frame[0]), "{name}");
     }
+}
+
+#[test]
+fn a_run_that_is_killed_leaves_a_wav_that_plays() {
+    let folder = Folder::new();
+    let mut command = folder.command("game.nes --headless --reference --frames 99999 --wav a.wav");
+    let mut child = command.spawn().unwrap();
+    let size = || folder.path("a.wav").metadata().map_or(0, |file| file.len());
+    while size() < 300_000 && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    assert!(!child.wait().unwrap().success());
+    let wav = hound::WavReader::open(folder.path("a.wav")).unwrap();
+    assert!(wav.into_samples::<i16>().map(Result::unwrap).count() >= 3 * 48_000);
 }

@@ -48,8 +48,9 @@ fn a_bad_rom_gets_one_line_with_the_cause_and_the_numbers() {
 #[test]
 fn the_rom_in_a_zip_is_found_among_other_files() {
     let folder = Folder::new();
-    let entries: [(_, &[u8]); 3] = [
+    let entries: [(_, &[u8]); 4] = [
         ("readme.txt", b"Enjoy"),
+        ("Game.nes/", b""),
         ("__MACOSX/Game/._GAME.NES", b"metadata"),
         ("Game/GAME.NES", &rom::counter()),
     ];

@@ -105,4 +105,8 @@ fn profile_writes_a_table_stacks_and_a_trace() {
     let log = String::from_utf8(folder.read("log")).unwrap();
     assert!(log.starts_with("-- frame 5\n"));
     assert_says(&log, &["nmi+1 -> vblanks"]);
+    assert_says(
+        &folder.fail("profile game.nes --folded game.lbl", 1),
+        &["is read by this run"],
+    );
 }

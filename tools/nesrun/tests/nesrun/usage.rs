@@ -34,6 +34,14 @@ fn bad_usage_exits_with_2() {
 }
 
 #[test]
+fn an_unquoted_name_and_a_mistyped_command_are_explained() {
+    let folder = Folder::new();
+    for words in ["My game.nes", "chek game.nes"] {
+        assert_says(&folder.fail(words, 2), &["'game.nes'; quote", "check"]);
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_the_command_quietly() {
     let folder = Folder::new();
     for words in ["info game.nes", "completions zsh", "--help"] {

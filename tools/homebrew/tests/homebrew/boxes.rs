@@ -5,6 +5,7 @@ use std::ops::Range;
 use nestegg_romtest::{Harness, Returned};
 use proptest::prelude::*;
 
+use crate::headers::Header;
 use crate::support;
 
 pub(crate) const RIGHT: u8 = 1;
@@ -94,7 +95,7 @@ pub(crate) fn call_on_subject(harness: &mut Harness, routine: &'static str) -> R
 
 /// A stated worst case may allow for page crossings that this link does not have, but no more.
 pub(crate) fn assert_is_worst_case(routine: &str, cycles: u64) {
-    let stated = support::stated_cycles(routine);
+    let stated = Header::of(routine).cycles;
     assert!(
         (cycles..=cycles + cycles / 8).contains(&stated),
         "{routine} took {cycles} cycles at worst, and its header states {stated}"

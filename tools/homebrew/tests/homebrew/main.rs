@@ -9,6 +9,7 @@ mod eggs;
 mod from_c;
 mod games;
 mod grid;
+mod headers;
 mod linking;
 mod map_readers;
 mod maps_from_c;

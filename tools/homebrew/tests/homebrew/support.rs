@@ -9,6 +9,10 @@ use homebrew::{Builder, Built};
 use nestegg_romtest::{Args, Harness, Returned};
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 
+use crate::headers::{Header, REGISTERS};
+
+const SCRATCH_SIZE: usize = 16;
+
 static BUILDER: LazyLock<Builder> =
     LazyLock::new(|| Builder::new(&sources(), &temporary("build")).unwrap());
 
@@ -86,32 +90,20 @@ fn once(name: &str, build: impl FnOnce() -> Built) -> Built {
     cache.entry(name.to_owned()).or_insert_with(build).clone()
 }
 
-/// The first number after `Cycles:` in the header of a routine of the library.
-pub(crate) fn stated_cycles(routine: &str) -> u64 {
-    let opening = format!(".proc {routine}\n");
-    let modules = homebrew::files(&sources().join("lib"), "s").unwrap();
-    let stated = modules.iter().find_map(|module| {
-        let text = fs::read_to_string(module).unwrap();
-        let header = text.split_once(&opening)?.0.rsplit("\n\n").next()?;
-        let figure = header.split_once("Cycles:")?.1.split_whitespace().next()?;
-        figure.replace(',', "").parse().ok()
-    });
-    stated.unwrap_or_else(|| panic!("the header of {routine} states no cycles"))
-}
-
 /// A console at power-on with this ROM and its symbols.
 pub(crate) fn power_on(built: &Built) -> Harness {
     Harness::open(&built.rom).unwrap()
 }
 
-/// Calls a routine of the library with A, X and Y, and holds it to the cycles that it states.
-pub(crate) fn call(harness: &mut Harness, routine: &'static str, [a, x, y]: [u8; 3]) -> Returned {
-    static STATED: Mutex<BTreeMap<&str, u64>> = Mutex::new(BTreeMap::new());
-    let stated = *STATED
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .entry(routine)
-        .or_insert_with(|| stated_cycles(routine));
+/// Calls a routine of the library with A, X and Y, and holds it to what its header states: its
+/// cycles, and the registers and scratch bytes that it may change.
+pub(crate) fn call(harness: &mut Harness, routine: &str, [a, x, y]: [u8; 3]) -> Returned {
+    let header = Header::of(routine);
+    let scratch = usize::from(harness.address("scratch").unwrap());
+    let kept = scratch + header.scratch_used..scratch + SCRATCH_SIZE;
+    let canary: Vec<u8> = (0xA5..).take(kept.len()).collect();
+    harness.console_mut().ram_mut()[kept.clone()].copy_from_slice(&canary);
+
     let args = Args {
         a,
         x,
@@ -119,11 +111,17 @@ pub(crate) fn call(harness: &mut Harness, routine: &'static str, [a, x, y]: [u8;
         ..Args::default()
     };
     let returned = harness.call(routine, args).unwrap();
-    let cycles = returned.cycles;
+    let (cycles, stated) = (returned.cycles, header.cycles);
     assert!(
         cycles <= stated,
         "{routine} took {cycles} cycles and states {stated}"
     );
+    let changed = [a != returned.a, x != returned.x, y != returned.y];
+    for ((name, changed), may_change) in REGISTERS.iter().zip(changed).zip(header.may_change) {
+        assert!(may_change || !changed, "{routine} destroys {name}");
+    }
+    let left = &harness.console().ram()[kept];
+    assert_eq!(left, canary, "{routine} destroys more of scratch");
     returned
 }
 

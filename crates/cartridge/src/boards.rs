@@ -55,6 +55,11 @@ pub(crate) enum BuiltIn {
 
 impl BuiltIn {
     pub(crate) fn for_header(header: &Header) -> Result<Self, RomError> {
+        // Games for the PlayChoice-10 (2) and for the EPSM sound add-on (4) play on a plain NES.
+        let console_type = header.console_type;
+        if !matches!(console_type, 0 | 2 | 4) {
+            return Err(RomError::UnsupportedConsole { console_type });
+        }
         Ok(match header.mapper {
             0 => Self::Nrom(Nrom::default()),
             1 => Self::Mmc1(Mmc1::default()),

@@ -23,7 +23,7 @@ impl Cartridge {
     ///
     /// # Errors
     ///
-    /// As [`Header::parse`], or if the board is not built in.
+    /// As [`Header::parse`], or if the board is not built in or is for another console.
     pub fn new(file: &[u8]) -> Result<Self, RomError> {
         let header = Header::parse(file)?;
         let slot = Slot::BuiltIn(BuiltIn::for_header(&header)?);

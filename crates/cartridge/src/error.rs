@@ -49,6 +49,16 @@ pub enum RomError {
         /// The header's mapper number.
         mapper: u16,
     },
+    /// The game is for an arcade machine, or for a clone with more hardware than an NES.
+    #[error(
+        "the header says that this game is for {} (console type {console_type}), not the NES; \
+         use its NES version",
+        if *console_type == 1 { "the Vs. System" } else { "an enhanced clone" }
+    )]
+    UnsupportedConsole {
+        /// The header's [`console_type`](crate::Header::console_type).
+        console_type: u8,
+    },
 }
 
 /// A saved game is not as long as the cartridge's battery RAM or flash.

@@ -98,6 +98,9 @@ pub struct Header {
     pub trainer: bool,
     /// `None` if unstated, or if the game suits several regions.
     pub timing: Option<Timing>,
+    /// The machine, as NES 2.0 numbers its extended console types: 0 is the NES or Famicom, 1 the
+    /// Vs. System and 2 the PlayChoice-10. It is 0 in older headers, where the bits may be junk.
+    pub console_type: u8,
 }
 
 impl Header {
@@ -145,6 +148,7 @@ impl Header {
             battery: bytes[6] & 0x02 != 0,
             trainer: bytes[6] & 0x04 != 0,
             timing: None,
+            console_type: 0,
         }
     }
 
@@ -177,6 +181,10 @@ impl Header {
                 1 => Some(Timing::Pal),
                 2 => None,
                 _ => Some(Timing::Dendy),
+            },
+            console_type: match bytes[7] & 3 {
+                3 => bytes[13] & 0x0F,
+                basic => basic,
             },
             ..ines
         }

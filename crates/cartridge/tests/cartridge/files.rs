@@ -156,6 +156,18 @@ fn an_unsupported_board_still_has_a_header() {
 }
 
 #[test]
+fn a_game_for_another_console_is_refused() {
+    for (file, console_type) in [(nrom().with(7, 1), 1), (nrom().with(7, 3).with(13, 7), 7)] {
+        assert_eq!(
+            error(&file.bytes()),
+            RomError::UnsupportedConsole { console_type }
+        );
+    }
+    assert_eq!(nrom().with(7, 2).load().header().console_type, 2);
+    assert_eq!(nrom().ines().with(7, 1).load().header().console_type, 0);
+}
+
+#[test]
 fn the_refusal_lists_exactly_the_supported_mappers() {
     let message = RomError::UnsupportedMapper { mapper: 5 }.to_string();
     let items = message.rsplit(": ").next().unwrap().split(", ");

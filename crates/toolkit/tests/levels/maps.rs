@@ -257,6 +257,24 @@ fn classes_from_a_tile_property() {
 }
 
 #[test]
+fn a_property_with_no_value_attribute() {
+    let map = |rest: &str| {
+        let tile =
+            format!(r#"<tile id="0"><properties><property name="kind" {rest}</properties></tile>"#);
+        let layer = layer("a", "1,2");
+        format!(r#"<map width="2" height="1"><tileset firstgid="1">{tile}</tileset>{layer}</map>"#)
+    };
+    let kind = property("kind");
+    assert_eq!(level(map(">3\n</property>"), &kind).bytes(), [3, 0]);
+    assert_eq!(level(map(r#"type="bool"/>"#), &kind).bytes(), [0, 0]);
+    refused(
+        map(r#"type="class"><properties/></property>"#),
+        &kind,
+        &["tile 0", "class"],
+    );
+}
+
+#[test]
 fn limits() {
     refused(
         r#"<map width="4097" height="4096"/>"#,

@@ -117,16 +117,26 @@ pub(super) fn property(
     xml.each("tile", |xml, tile| {
         xml.each("properties", |xml, _| {
             xml.each("property", |xml, property| {
-                xml.skip(property)?;
                 if property.text("name")?.as_deref() != Some(name) {
-                    return Ok(());
+                    return xml.skip(property).map(drop);
                 }
-                found(
-                    tile.required("id")?,
-                    &property.text("value")?.unwrap_or_default(),
-                )
+                found(tile.required("id")?, &property_value(xml, property)?)
             })
         })
+    })
+}
+
+/// Leaves a property. Its value is in an attribute or in the element, or else is its type's default.
+fn property_value(xml: &mut Cursor, property: &Element) -> Result<String> {
+    let kind = property.text("type")?;
+    if kind.as_deref() == Some("class") {
+        return Ok(xml.skip(property)?.into());
+    }
+    let content = xml.content()?;
+    Ok(match (property.text("value")?, kind.as_deref()) {
+        (Some(value), _) => value.into(),
+        (None, Some("bool" | "int" | "float")) if content.trim().is_empty() => "0".into(),
+        (None, _) => content.into(),
     })
 }
 

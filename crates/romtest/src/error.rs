@@ -103,11 +103,16 @@ impl Error {
 }
 
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path).map_err(Error::io(path))?;
+    let stated = file.metadata().map_err(Error::io(path))?.len();
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes))
-        .map_err(Error::io(path))?;
-    if bytes.len() as u64 > MAX_FILE_SIZE {
+    if stated <= MAX_FILE_SIZE {
+        // A pipe states no size, so the read is bounded too.
+        bytes.reserve_exact(stated as usize + 1);
+        let read = file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes);
+        read.map_err(Error::io(path))?;
+    }
+    if stated.max(bytes.len() as u64) > MAX_FILE_SIZE {
         let message = format!("larger than the limit of {} MiB", MAX_FILE_SIZE >> 20);
         return Err(Error::invalid(path, None, &message));
     }

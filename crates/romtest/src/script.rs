@@ -24,10 +24,12 @@ impl Input {
     /// # Errors
     /// If a name is unknown, or there are not one or two pads.
     pub fn parse(text: &str) -> Result<Self, InputError> {
-        let joined = text.split('+').map(str::trim).collect::<Vec<_>>().join("+");
-        let pads: Vec<&str> = joined.split_whitespace().collect();
-        if !(1..=2).contains(&pads.len()) {
-            return Err(InputError::PadCount(pads.len()));
+        let parts = text.split('+').flat_map(|part| ["+", part.trim()]);
+        let joined: String = parts.skip(1).collect();
+        let pads = joined.split_whitespace();
+        let count = pads.clone().count();
+        if !(1..=2).contains(&count) {
+            return Err(InputError::PadCount(count));
         }
         let mut input = Self::default();
         for (held, pad) in input.pads.iter_mut().zip(pads) {

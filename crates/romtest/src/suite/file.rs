@@ -1,8 +1,11 @@
 //! Reading a test file. Every mistake that can be seen without running it is found here.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use nestegg::Region;
 use serde::Deserialize;
@@ -60,6 +63,7 @@ struct StepTable {
 struct Source<'a> {
     path: &'a Path,
     line_ends: Vec<usize>,
+    scripts: RefCell<HashMap<PathBuf, Arc<InputScript>>>,
 }
 
 impl Source<'_> {
@@ -85,6 +89,17 @@ impl Source<'_> {
     fn beside(&self, path: &str) -> PathBuf {
         self.path.with_file_name("").join(path.replace('\\', "/"))
     }
+
+    /// Every case may play the same long script, so it is read once.
+    fn script(&self, path: &str) -> Result<Arc<InputScript>> {
+        Ok(match self.scripts.borrow_mut().entry(self.beside(path)) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                let script = InputScript::open(new.key())?;
+                new.insert(script.into()).clone()
+            }
+        })
+    }
 }
 
 pub(super) struct TestFile<'a> {
@@ -104,7 +119,11 @@ impl<'a> TestFile<'a> {
         }
         let text = text::decode(&bytes);
         let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        let source = Source { path, line_ends };
+        let source = Source {
+            path,
+            line_ends,
+            scripts: RefCell::default(),
+        };
         let document = toml::from_str(&text).map_err(|error: toml::de::Error| {
             let line = error.span().map(|span| source.line(span.start));
             // Text that was pasted from a web page looks right, so the parser's words would puzzle.
@@ -263,8 +282,7 @@ impl StepReader<'_> {
             Input::parse(pads).map(Action::Press)
         })?;
         self.add(table.play.as_ref(), |path| {
-            let script =
-                InputScript::open(source.beside(path)).map_err(|error| error.to_string())?;
+            let script = source.script(path).map_err(|error| error.to_string())?;
             let frames = script.last_frame().map_or(0, |last| last.saturating_add(1));
             frame_count(frames).map(|frames| Action::Play(script, frames))
         })?;

@@ -7,6 +7,7 @@ mod value;
 mod verdict;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -34,7 +35,7 @@ enum Action {
     Set(Vec<(Subject, u16)>),
     Hold(Input),
     Press(Input),
-    Play(InputScript, u64),
+    Play(Arc<InputScript>, u64),
     Wait(u64),
     UntilLabel(String, Limits),
     UntilValues(Vec<Pair>, Limits),

@@ -9,6 +9,8 @@ use toml::{Table, Value};
 use crate::error::Result;
 use crate::{Harness, Symbols, text};
 
+/// Each element of a list or table gets a copy of its key.
+const MAX_KEY_SIZE: usize = 256;
 const FLAGS: [(&str, Status); 6] = [
     ("carry", Status::CARRY),
     ("zero", Status::ZERO),
@@ -175,6 +177,10 @@ impl Pair {
         pairs: &mut Vec<Self>,
     ) -> Result<(), String> {
         match value {
+            _ if key.len() > MAX_KEY_SIZE => Err(format!(
+                "`{}...` is over the limit of {MAX_KEY_SIZE} bytes for a name",
+                text::excerpt(key)
+            )),
             Value::Table(inner) => (inner.iter()).try_for_each(|(name, value)| {
                 Self::flatten(&format!("{key}.{name}"), value, symbols, pairs)
             }),

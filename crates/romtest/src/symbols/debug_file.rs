@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{Position, ROM_START, Role, Scope, SourceLine, Symbol, SymbolsError, Table, Target};
+use super::{
+    Position, ROM_START, Role, Scope, SourceLine, Symbol, SymbolsError, Table, Target, ld65_value,
+};
 use crate::text;
 
 const INES_HEADER_SIZE: usize = 16;
@@ -228,11 +230,9 @@ impl<'a> DebugFile<'a> {
             let (Some(id), Some(name)) = (record.number("id"), record.text("name")) else {
                 continue;
             };
-            // Negative constants are written in two's complement, 32 or 64 bits wide.
             let value = record
                 .text("val")
-                .and_then(|value| u64::from_str_radix(value.strip_prefix("0x")?, 16).ok());
-            let value = value.map(|value| i64::from(value as i32));
+                .and_then(|value| ld65_value(value.strip_prefix("0x")?));
             let segment = record.number("seg").and_then(|id| segments.get(&id));
             let is_register = matches!(value, Some(0x2000..=0x2007 | 0x4000..=0x4017));
             let role = match (segment, Role::of_label(name)) {

@@ -1,6 +1,6 @@
 //! The two formats of one label a line: ld65's `-Ln` and Mesen's `.mlb`.
 
-use super::{ROM_START, Role, Symbol, SymbolsError, Table, Target};
+use super::{ROM_START, Role, Symbol, SymbolsError, Table, Target, ld65_value};
 
 const EXPECTED: &str = "a line of ld65's debug file, of its label file (`al 00C000 .name`) \
                         or of a Mesen label file (`R:0300:name`)";
@@ -45,11 +45,18 @@ fn label(name: &str, address: Option<usize>, rom_offset: Option<usize>) -> Symbo
 
 /// `al 00C000 .name`. Banked projects keep a bank number above the 16 bits of the address.
 fn ld65_label(line: &str) -> Option<Symbol> {
-    let ["al", address, name] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+    let ["al", value, name] = line.split_whitespace().take(4).collect::<Vec<_>>()[..] else {
         return None;
     };
     let name = name.strip_prefix('.').unwrap_or(name);
-    Some(label(name, Some(hex(address)? & 0xFFFF), None))
+    let value = ld65_value(value)?;
+    let Ok(address) = usize::try_from(value) else {
+        // Exported constants are listed too, and only they can be negative.
+        let mut constant = label(name, None, None);
+        constant.target.value = Some(value);
+        return Some(constant);
+    };
+    Some(label(name, Some(address & 0xFFFF), None))
 }
 
 /// `MEMORY:OFFSET[-LAST]:NAME[:COMMENT]`, with the memory named as by Mesen 1 or Mesen 2.

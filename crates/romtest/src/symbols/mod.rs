@@ -192,6 +192,11 @@ impl Table {
     }
 }
 
+/// ld65 writes a negative value in two's complement, 32 or 64 bits wide.
+fn ld65_value(hex: &str) -> Option<i64> {
+    Some((u64::from_str_radix(hex, 16).ok()? as i32).into())
+}
+
 /// A mistake in a file of symbols.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {message}")]

@@ -116,7 +116,9 @@ fn a_failure_gives_its_line_and_what_was_expected_and_found() {
 #[test]
 fn a_mistake_is_reported_with_its_line_before_anything_runs() {
     let program = Program::new(SOURCE);
+    let long_name = format!("{{ expect = {{ '{}0' = [0, 0] }} }}", "0+".repeat(128));
     for (step, message) in [
+        (long_name.as_str(), "limit of 256 bytes"),
         ("{ wiat = 1 }", "unknown field `wiat`"),
         ("{ wait = '1' }", "invalid type"),
         ("{ wait = 99999999999 }", "over the limit"),

@@ -11,6 +11,7 @@ use crate::program::Program;
 const SOURCE: &str = r#"
 .feature force_range
 SPEED = -3
+.export SPEED
 .bss
 _score: .res 2
 count: .res 1
@@ -109,6 +110,8 @@ fn a_label_file_gives_the_same_addresses() {
         (labels.value("score"), labels.value("switch")),
         (Ok(0x300), Ok(0xC002))
     );
+    assert_eq!(labels.value("SPEED"), Ok(-3));
+    assert_eq!(parse("al FFFFFFFFFFFFFFFD .SPEED").value("SPEED"), Ok(-3));
     assert!(matches!(
         labels.value("count"),
         Err(NameError::Ambiguous { .. })
@@ -169,6 +172,14 @@ fn a_procs_name_ends_with_it_and_a_labels_does_not() {
         .map(|finding| finding.symbol.as_deref())
         .collect();
     assert_eq!(names, [Some("reset+1"), None]);
+}
+
+#[test]
+fn a_file_over_the_limit_is_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len((128 << 20) + 1).unwrap();
+    let error = Symbols::open(&file).unwrap_err().to_string();
+    assert!(error.contains("limit of 128 MiB"), "{error}");
 }
 
 #[test]

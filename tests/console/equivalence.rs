@@ -39,7 +39,7 @@ proptest! {
     #![proptest_config(seeded(100_000))]
 
     #[test]
-    #[ignore = "takes a quarter of an hour"]
+    #[ignore = "takes twenty minutes"]
     fn shortcuts_match_reference_mode_at_length(program in program(any_board())) {
         matches_reference_mode(&program);
     }

@@ -110,7 +110,7 @@ impl Block<'_> {
     pub(super) fn push_csv(&mut self, text: &str) -> Result<()> {
         for gid in text.trim().split_terminator([',']) {
             let Ok(gid) = gid.trim_ascii().parse() else {
-                let why = format_args!("\"{}\" is not a tile's number", gid.trim());
+                let why = format!("\"{}\" is not a tile's number", gid.trim());
                 return Err(Cause::damaged(why).at(Place::Tile(self.x, self.y)));
             };
             self.push(gid)?;

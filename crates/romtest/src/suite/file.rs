@@ -19,7 +19,7 @@ use crate::{Harness, Input, InputScript, Symbols, text};
 
 /// The most frames that one step may ask for: nearly two days of play.
 const MAX_FRAMES: u64 = 10_000_000;
-const MAX_FILE_SIZE: usize = 4 << 20;
+const MAX_FILE_SIZE: usize = 1 << 20;
 
 type Key<T> = Option<Spanned<T>>;
 
@@ -114,7 +114,7 @@ impl<'a> TestFile<'a> {
             return Err(Error::invalid(
                 path,
                 None,
-                &"larger than 4 MiB, the limit for a test file",
+                &"larger than 1 MiB, the limit for a test file",
             ));
         }
         let text = text::decode(&bytes);

@@ -79,7 +79,7 @@ impl Seen<'_> {
     fn at(&self, index: usize) -> Moment {
         Moment {
             frame: self.frame,
-            scanline: self.step.scanline_of(index, self.console),
+            scanline: observe::scanline_of(self.step, index, self.console),
             cycle: self.cycle_of(index),
             place: self.step.place,
         }
@@ -115,7 +115,7 @@ impl Check {
         let mut watchers = self.watchers(harness);
         for frame in 0..self.frames {
             self.input.at(frame).apply(&mut console);
-            observe::run(&mut console, &mut watchers);
+            nestegg_symbols::run_with(&mut console, &mut watchers);
             watchers.end_frame(&console);
             on_frame(frame + 1);
         }

@@ -8,7 +8,7 @@ use nestegg_files::{Kind, Plan, folder_of};
 
 use crate::NameError;
 
-/// The most that is read of any file. The debug file of a 512 KiB game is about a third of it.
+/// The most that is read of any file.
 const MAX_FILE_SIZE: usize = 128 << 20;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -38,28 +38,9 @@ pub enum Error {
     /// The bytes are not a ROM that the console runs.
     #[error(transparent)]
     Rom(#[from] RomError),
-    /// A name does not stand for one address.
+    /// A name does not stand for one address, or cannot be read or set.
     #[error(transparent)]
     Name(#[from] NameError),
-    /// A name lies in a bank that the CPU cannot see now.
-    #[error(
-        "`{name}` is at ${rom_offset:05X} in PRG ROM, and that bank is not switched in; \
-         run until it is, or call the game's bank switch first"
-    )]
-    BankNotMapped {
-        /// The name.
-        name: String,
-        /// Where it is in PRG ROM.
-        rom_offset: usize,
-    },
-    /// Only RAM can be set.
-    #[error("cannot set `{name}`: ${address:04X} is not RAM")]
-    NotRam {
-        /// The name.
-        name: String,
-        /// The address that did not take the value.
-        address: u16,
-    },
     /// The CPU met an opcode that stops it.
     #[error("the CPU jammed at {at}")]
     Jammed {

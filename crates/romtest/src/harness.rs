@@ -5,12 +5,13 @@ use std::path::Path;
 
 use nestegg::cpu::{Event, Registers, Status};
 use nestegg::{Cartridge, Console, Palette, Region};
+use nestegg_play::text;
 use nestegg_play::{Game, Setup};
+use nestegg_symbols::{NameError, Place, poke_ram};
 
 use crate::error::{Error, Result};
 use crate::observe::cycles_per_frame;
-use crate::symbols::Place;
-use crate::{Image, Input, InputScript, Symbols, run_observed, text};
+use crate::{Image, Input, InputScript, Symbols, run_observed};
 
 /// How long anything is waited for, unless a limit is given: ten seconds of NTSC.
 pub(crate) const DEFAULT_FRAME_LIMIT: u64 = 600;
@@ -119,7 +120,7 @@ impl Harness {
     /// # Errors
     /// If the name is not one address, or its bank is not switched in.
     pub fn address(&self, name: &str) -> Result<u16> {
-        self.symbols.address(name, &self.console)
+        Ok(self.symbols.address(name, &self.console)?)
     }
 
     /// Reads a byte, with no side effects.
@@ -174,7 +175,7 @@ impl Harness {
         for (address, &value) in addresses_from(self.address(name)?).zip(bytes) {
             if !poke_ram(&mut self.console, address, value) {
                 let name = text::excerpt(name);
-                return Err(Error::NotRam { name, address });
+                return Err(NameError::NotRam { name, address }.into());
             }
         }
         Ok(())
@@ -341,14 +342,6 @@ impl Harness {
     fn whereabouts(&self) -> String {
         self.symbols.describe(Place::of_pc(&self.console))
     }
-}
-
-/// Sets a byte, and says whether it is RAM: whether it takes both the value and its opposite.
-pub(crate) fn poke_ram(console: &mut Console, address: u16, value: u8) -> bool {
-    [!value, value].into_iter().all(|value| {
-        console.poke(address, value);
-        console.peek(address) == value
-    })
 }
 
 fn addresses_from(first: u16) -> impl Iterator<Item = u16> {

@@ -28,7 +28,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod call_stack;
 mod check;
 mod error;
 mod harness;
@@ -36,22 +35,19 @@ mod observe;
 mod picture;
 mod profile;
 mod suite;
-mod symbols;
-mod text;
 mod trace;
-mod values;
 mod waiting;
 
-pub use call_stack::{CallStack, Entry, StackFrame};
 pub use check::{Check, Finding, Kind, Report, UnknownKind, Watchers};
 pub use error::Error;
 pub use harness::{Args, Harness, Returned};
 pub use nestegg::{self, Buttons};
 pub use nestegg_play::{Input, InputError, InputScript, ScriptError};
-pub use observe::{Executed, Flow, run_observed};
+pub use nestegg_symbols::{
+    CallStack, Entry, Executed, Expression, Flow, NameError, Place, Scope, SourceLine, StackFrame,
+    Symbols, SymbolsError, Target, Value, run_observed,
+};
 pub use picture::{Image, Overlay, Scroll, SolidIds, SolidIdsError, Sprite, views};
 pub use profile::{Cycles, Profile, Profiler, Routine};
 pub use suite::{Failure, Outcome, RunOptions, Suite, write_junit};
-pub use symbols::{NameError, Place, SourceLine, Symbols, SymbolsError, Target};
 pub use trace::Tracer;
-pub use values::{Expression, Scope, Value};

@@ -87,7 +87,7 @@ impl Profiler {
     pub fn run_frame(&mut self, input: impl Into<Input>) {
         input.into().apply(&mut self.console);
         let start = self.console.cycles();
-        observe::run(&mut self.console, &mut self.meter);
+        nestegg_symbols::run_with(&mut self.console, &mut self.meter);
         let vblank_used = self.meter.vblank_used_until.saturating_sub(start);
 
         let (frame, profile) = (self.frame, &mut self.profile);

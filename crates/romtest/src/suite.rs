@@ -2,7 +2,7 @@
 
 mod file;
 mod outcome;
-mod pair;
+mod pairs;
 mod run;
 mod verdict;
 
@@ -12,13 +12,14 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
+use nestegg_symbols::Pair;
+
 use crate::error::{Result, write_file};
 use crate::harness::power_on;
 use crate::{Harness, Input, InputScript, Symbols};
 
 use file::TestFile;
 pub use outcome::{Failure, Outcome, write_junit};
-use pair::Pair;
 use run::{Accepted, Fault, Runner};
 
 /// The longest part of a case's name that goes into a file's name.

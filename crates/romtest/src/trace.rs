@@ -5,9 +5,9 @@ use std::io::{self, Write};
 
 use nestegg::Console;
 use nestegg::cpu::{Event, Instruction, Mode, Trace};
+use nestegg_symbols::Place;
 
 use crate::Symbols;
-use crate::symbols::Place;
 
 /// Writes a line for each instruction: the columns of nestest's log, then where the instruction is
 /// and what its operand is called. Frames and interrupts get a line of their own.

@@ -11,9 +11,9 @@ use std::sync::Arc;
 
 use nestegg::cpu::Registers;
 use nestegg::{AccessKind, Console};
+use nestegg_symbols::{Place, ROM_START};
 
 use crate::observe::{Executed, Flow, Onlooker, picture_is_on, register, unmirrored};
-use crate::symbols::{Place, ROM_START};
 
 pub(crate) use trial::WaitLoop;
 

@@ -94,7 +94,7 @@ impl Breakpoint {
         Some(Scope::new(symbols, console).number(condition).ok()? != 0)
     }
 
-    fn holds(&self, symbols: &Symbols, seen: &Seen) -> Result<bool, nestegg_romtest::Error> {
+    fn holds(&self, symbols: &Symbols, seen: &Seen) -> Result<bool, nestegg_romtest::NameError> {
         match (
             &self.rule.condition,
             self.holds_anywhere(symbols, seen.console),
@@ -258,7 +258,7 @@ fn report(
     symbols: &Symbols,
     seen: &Seen,
     stop: Stop,
-    holds: Result<bool, nestegg_romtest::Error>,
+    holds: Result<bool, nestegg_romtest::NameError>,
 ) -> Stopped {
     let mut stopped = Stopped::from(match breakpoint.group {
         Group::File(_) => Reason::Line,

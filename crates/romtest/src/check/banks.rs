@@ -4,10 +4,10 @@
 //! registers and then the game's own writes, and whatever differs among them was left to chance.
 
 use nestegg::{AccessKind, Cartridge, Config, Console};
+use nestegg_symbols::ROM_START;
 
 use super::{Findings, Kind, Moment, Seen};
 use crate::observe::Flow;
-use crate::symbols::ROM_START;
 
 /// The mappers whose registers are undefined at power-on, bar a last bank that is fixed.
 const FIXED_LAST_BANK: [u16; 19] = [

@@ -1,10 +1,10 @@
 //! Writes to the board: those that fight the ROM for the bus, and those that nothing hears.
 
 use nestegg::{AccessKind, BusCycle, Console};
+use nestegg_symbols::ROM_START;
 
 use super::banks::{PAGE_SIZE, pages, scrambled};
 use super::{Findings, Kind, Seen};
-use crate::symbols::ROM_START;
 
 #[derive(Clone, Debug)]
 pub(super) struct Board {

@@ -108,7 +108,7 @@ fn try_buttons(console: &Console, waiting: &Waiting) -> Verdict {
             played.set_buttons(port, Buttons::from_bits_retain(buttons));
             alone.set_buttons(port, Buttons::empty());
         }
-        observe::run(&mut played, &mut waiting);
+        nestegg_symbols::run_with(&mut played, &mut waiting);
         let pace = waiting.end_frame(&played);
         if !pace.stuck {
             return Verdict::Moves;

@@ -5,7 +5,7 @@ use nestegg::{AccessKind, BusCycle, Console};
 use super::{Findings, Kind, Moment, Seen};
 use crate::Place;
 use crate::observe::register::{OAM_DATA, PPU_ADDR, PPU_CTRL, PPU_DATA, PPU_MASK, PPU_SCROLL};
-use crate::observe::{cycles_per_vblank, is_drawn, picture_is_on, unmirrored};
+use crate::observe::{cycles_per_vblank, is_drawn, picture_is_on, scanline_of, unmirrored};
 
 const ADVICE: &str = "do it in vblank, or turn rendering off first";
 const DOTS_IN_CYCLE: u16 = 3;
@@ -69,7 +69,7 @@ impl PpuCheck {
 fn while_picture_is_on(seen: &Seen, dma_by: Place, findings: &mut Findings) {
     let Seen { console, step, .. } = *seen;
     let rendering =
-        |&(index, _): &(usize, &BusCycle)| is_drawn(step.scanline_of(index, console), console);
+        |&(index, _): &(usize, &BusCycle)| is_drawn(scanline_of(step, index, console), console);
     let cycles = || step.bus.iter().enumerate();
 
     let uses_vram = |(_, cycle): &(usize, &BusCycle)| unmirrored(cycle.address) == PPU_DATA;

@@ -6,11 +6,11 @@
 use nestegg::cpu::{Instruction, Mode};
 use nestegg::ppu::Mask;
 use nestegg::{AccessKind, BusCycle, Console};
+use nestegg_symbols::{Place, ROM_START};
 
 use super::finding::name_byte;
 use super::{Findings, Kind, Moment, Seen};
 use crate::observe::{Executed, RAM_SIZE, picture_is_on, unmirrored};
-use crate::symbols::{Place, ROM_START};
 
 const CARTRIDGE_RAM: std::ops::Range<u16> = 0x6000..0x8000;
 /// Comparisons within this many cycles of a signature's belong to the same warm-boot test.

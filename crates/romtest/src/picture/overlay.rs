@@ -4,13 +4,15 @@ use std::str::FromStr;
 
 use nestegg::ppu::{Control, Mask};
 use nestegg::{Console, Frame};
+use nestegg_play::text;
+use nestegg_symbols::parse_number;
 
 use super::image::Rgb;
 use super::scroll::Spot;
 use super::world::World;
 use super::{Image, Scroll};
+use crate::Symbols;
 use crate::error::{Error, Result};
-use crate::{Symbols, text};
 
 const CELL: usize = 16;
 const MAP_COLOURS: [Rgb; 2] = [[0xFF, 0x20, 0x20], [0xFF, 0x90, 0x00]];
@@ -40,7 +42,7 @@ impl FromStr for SolidIds {
     type Err = SolidIdsError;
 
     fn from_str(ids: &str) -> Result<Self, SolidIdsError> {
-        let id = |id: &str| u8::try_from(text::number(id.trim())?).ok().map(usize::from);
+        let id = |id: &str| u8::try_from(parse_number(id.trim())?).ok().map(usize::from);
         let mut solid = [false; 256];
         for item in ids.split(',') {
             let (first, last) = item.split_once('-').unwrap_or((item, item));

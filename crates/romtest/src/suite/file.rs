@@ -8,14 +8,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nestegg::Region;
+use nestegg_play::text;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
-use super::pair::Pair;
 use super::{Action, Case, Limits, Step, verdict};
 use crate::error::{Error, Result, read_file};
 use crate::harness::{DEFAULT_FRAME_LIMIT, power_on};
-use crate::{Harness, Input, InputScript, Symbols, text};
+use crate::{Harness, Input, InputScript, Symbols};
 
 /// The most frames that one step may ask for: nearly two days of play.
 const MAX_FRAMES: u64 = 10_000_000;
@@ -280,9 +280,9 @@ impl StepReader<'_> {
         let mut arguments = Vec::new();
         self.add(table.set.as_ref(), |pairs| {
             let mut assignments = Vec::new();
-            for pair in Pair::parse_all(pairs, symbols)? {
+            for pair in super::pairs::parse(pairs, symbols)? {
                 pair.check_settable(symbols)?;
-                if pair.register.is_some() && table.call.is_some() {
+                if pair.is_register() && table.call.is_some() {
                     arguments.push(pair);
                 } else {
                     assignments.push(pair);
@@ -310,7 +310,8 @@ impl StepReader<'_> {
                 Err(error) => Err(error.to_string()),
             },
             Value::Table(pairs) => {
-                let pairs = Pair::parse_all(pairs, symbols).map_err(|error| error.to_string())?;
+                let pairs =
+                    super::pairs::parse(pairs, symbols).map_err(|error| error.to_string())?;
                 Ok(Action::UntilValues(pairs, limits))
             }
             _ => Err(
@@ -333,7 +334,7 @@ impl StepReader<'_> {
                 .ok_or("`verdict` can only be true")
         })?;
         self.add(table.expect.as_ref(), |pairs| {
-            Pair::parse_all(pairs, symbols).map(Action::Expect)
+            super::pairs::parse(pairs, symbols).map(Action::Expect)
         })?;
         self.add(table.screen.as_ref(), |name| {
             let path = source.beside(name);

@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 
 use nestegg::Port;
 use nestegg::cpu::Registers;
+use nestegg_symbols::Pair;
 
-use super::pair::Pair;
 use super::{Action, Limits, Step, verdict};
 use crate::error::{Error, read_file, write_file};
 use crate::{Harness, Image, Input, Scope};
@@ -100,7 +100,7 @@ impl<'a> Runner<'a> {
     fn set(&mut self, assignments: &[Pair]) -> Result<(), Error> {
         let symbols = self.harness.symbols().clone();
         for pair in assignments {
-            if pair.register.is_some() {
+            if pair.is_register() {
                 // The reset sequence would undo it.
                 self.harness.registers();
             }
@@ -136,9 +136,8 @@ impl<'a> Runner<'a> {
         let mut registers = self.harness.registers();
         let scope = Scope::new(self.harness.symbols(), self.harness.console());
         for pair in arguments {
-            if let Some(register) = pair.register {
-                register.set(&mut registers, pair.number(&scope)? as u16);
-            }
+            pair.set_register(&scope, &mut registers)
+                .map_err(Error::from)?;
         }
         let call = self.harness.call_with(routine, registers, limits.frames)?;
         self.returned = Some(call.registers);

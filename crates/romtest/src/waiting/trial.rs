@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use nestegg::Console;
 use nestegg::cpu::{Bus, Cpu, Registers};
+use nestegg_symbols::{Place, ROM_START};
 
 use super::{MAX_TURN, is_work};
 use crate::observe::{Flow, register, unmirrored};
-use crate::symbols::{Place, ROM_START};
 
 /// A loop that turns for this long is a wait: three times a delay that counts 16 bits down.
 const HORIZON: u64 = 1 << 20;

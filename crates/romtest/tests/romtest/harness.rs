@@ -1,6 +1,6 @@
 //! Calling routines and running to labels.
 
-use nestegg_romtest::{Args, Error};
+use nestegg_romtest::{Args, Error, NameError};
 
 use crate::program::Program;
 
@@ -91,5 +91,8 @@ fn what_cannot_finish_is_an_error() {
     let error = game.clone().call("crash", Args::default()).unwrap_err();
     assert!(matches!(error, Error::Jammed { .. }), "{error}");
     let error = game.clone().write("crash", 2).unwrap_err();
-    assert!(matches!(error, Error::NotRam { .. }), "{error}");
+    assert!(
+        matches!(error, Error::Name(NameError::NotRam { .. })),
+        "{error}"
+    );
 }

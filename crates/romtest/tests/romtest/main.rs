@@ -1,6 +1,5 @@
 //! Tests on tiny programs, which are assembled with ca65 as the tests run.
 
-mod call_stack;
 mod check;
 mod check_pictures;
 mod check_programs;
@@ -9,6 +8,3 @@ mod pictures;
 mod profile;
 mod program;
 mod suite;
-mod symbol_files;
-mod symbols;
-mod values;

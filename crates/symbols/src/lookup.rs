@@ -1,0 +1,195 @@
+//! From a name that a user typed to what it stands for.
+
+use std::collections::BTreeSet;
+
+use crate::c::Local;
+use crate::error::{NameError, Result};
+use crate::place::{Place, Target};
+use crate::symbols::Symbols;
+use crate::table::{Named, Role, Symbol, Table};
+use crate::text;
+use crate::types::Type;
+
+/// The least likeness, from 0 to 1, that makes a name worth suggesting.
+const MIN_LIKENESS: f64 = 0.6;
+
+impl Symbols {
+    /// Whether a symbol has exactly this name.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.table().by_name.contains_key(name)
+    }
+
+    /// Looks up a name, first in the scopes around a routine if one is given.
+    pub(crate) fn find(&self, path: &str, routine: Option<Place>) -> Result<Named, NameError> {
+        let table = self.table();
+        let routine = routine.and_then(|place| table.label_at(place));
+        let mut around = routine.map(|(symbol, _)| table.qualified_name(symbol, true));
+        while let Some(scope) = around {
+            if let [index] = table.best_matches(&format!("{scope}::{path}"))[..]
+                && table.symbols[index].target != Target::default()
+            {
+                return Ok(self.meaning(index));
+            }
+            around = scope.rsplit_once("::").map(|(outer, _)| outer.to_owned());
+        }
+        self.find_global(path)
+    }
+
+    /// Every variable in RAM, in order of address, by a name that means it alone.
+    pub(crate) fn variables(&self) -> Vec<(String, Named)> {
+        let table = self.table();
+        let is_shown = |&index: &usize| {
+            let symbol = &table.symbols[index];
+            symbol.is_variable
+                && (symbol.role != Role::Silent || self.c().globals.contains_key(&index))
+        };
+        let mut shown: Vec<usize> = (0..table.symbols.len()).filter(is_shown).collect();
+        shown.sort_by_key(|&index| table.symbols[index].target);
+        let named = |index: usize| {
+            let symbol = &table.symbols[index];
+            let [short, full] = [false, true].map(|module| table.qualified_name(symbol, module));
+            let spellings = [short.strip_prefix('_').unwrap_or(&short), &short];
+            let name = spellings
+                .into_iter()
+                .find(|name| table.best_matches(name) == [index]);
+            (name.map_or(full, str::to_owned), self.meaning(index))
+        };
+        shown.into_iter().map(named).collect()
+    }
+
+    /// The locals of the function that starts at `routine` which can be seen from `place`, the
+    /// outer ones first.
+    pub(crate) fn locals(&self, routine: Place, place: Place) -> impl Iterator<Item = &Local> {
+        let function = self
+            .table()
+            .label_at(routine)
+            .filter(|&(_, distance)| distance == 0);
+        let locals = function.and_then(|(symbol, _)| self.c().locals.get(&symbol.target));
+        let line = self.source_at(place).map(|source| source.line);
+        (locals.into_iter().flatten())
+            .filter(move |local| line.is_some_and(|line| local.lines.contains(&line)))
+    }
+
+    /// A struct that was only declared where it was named, once it has been defined.
+    pub(crate) fn completed(&self, ty: &Type) -> Type {
+        ty.completed(&self.c().tagged)
+    }
+
+    fn find_global(&self, path: &str) -> Result<Named, NameError> {
+        let name = || text::excerpt(path);
+        if self.table().symbols.is_empty() {
+            return Err(NameError::NoSymbols(name()));
+        }
+        let matches = self.table().best_matches(path);
+        let targets = matches
+            .iter()
+            .map(|&index| self.table().symbols[index].target);
+        let targets: BTreeSet<Target> = targets.collect();
+        match (targets.first(), targets.len()) {
+            (None, _) => self.c().find(path).unwrap_or_else(|| {
+                let suggestion = self.most_like(&name());
+                Err(NameError::Unknown {
+                    name: name(),
+                    suggestion,
+                })
+            }),
+            (Some(&target), 1) if target == Target::default() => Err(NameError::NoValue(name())),
+            (_, 1) => Ok(self.meaning(matches[0])),
+            _ => Err(NameError::Ambiguous {
+                name: name(),
+                candidates: self.table().tell_apart(&matches),
+            }),
+        }
+    }
+
+    fn meaning(&self, index: usize) -> Named {
+        let symbol = &self.table().symbols[index];
+        let ty = match (self.c().globals.get(&index), &symbol.parts) {
+            (Some(ty), _) => ty.clone(),
+            (_, Some(parts)) => Type::Parts(parts.clone()),
+            _ if symbol.is_variable => Type::Bytes(symbol.size.or(symbol.first_line_size)),
+            _ => return Named::Constant(symbol.target, Type::Number),
+        };
+        Named::Variable(symbol.target, ty)
+    }
+
+    fn most_like(&self, path: &str) -> Option<String> {
+        let plain = |name: &str| text::excerpt(name.trim_start_matches('_')).to_lowercase();
+        let typed = plain(path.rsplit("::").next()?);
+        let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typed, &plain(name));
+        let symbols = self.table().symbols.iter();
+        let symbols = symbols.map(|symbol| (likeness(&symbol.name), Some(symbol), &symbol.name));
+        let constants = self
+            .c()
+            .constants
+            .keys()
+            .map(|name| (likeness(name), None, name));
+        let (likeness, symbol, name) = constants
+            .chain(symbols)
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let name = symbol.map_or_else(
+            || name.clone(),
+            |symbol| self.table().qualified_name(symbol, false),
+        );
+        (likeness >= MIN_LIKENESS).then(|| name.strip_prefix('_').unwrap_or(&name).to_owned())
+    }
+}
+
+/// Whether `typed` is this name, or this C name without its underscore.
+fn spells(typed: &str, name: &str) -> bool {
+    name == typed || name.strip_prefix('_') == Some(typed)
+}
+
+impl Table {
+    /// The symbols that a path may mean. One with a value beats one without, and any other one
+    /// that a library keeps to itself; then one named in full beats one inside a further scope, the exact spelling beats a C name, and an exported
+    /// symbol beats a private one.
+    fn best_matches(&self, path: &str) -> Vec<usize> {
+        let parts: Vec<&str> = path.rsplit("::").collect();
+        let (leaf, outer) = (parts[0], &parts[1..]);
+        let rank = |symbol: &Symbol| {
+            let mut scopes = self.scopes_of(symbol);
+            let mut is_next =
+                |part: &&str| scopes.next().is_some_and(|scope| spells(part, &scope.name));
+            outer.iter().all(&mut is_next).then(|| {
+                let deeper = scopes.next().is_some_and(|scope| scope.parent.is_some());
+                (
+                    symbol.target == Target::default(),
+                    !symbol.exported && self.scopes_of(symbol).any(|scope| scope.is_in_library),
+                    deeper,
+                    symbol.name != leaf,
+                    !symbol.exported,
+                )
+            })
+        };
+        let spellings = [leaf.to_owned(), format!("_{leaf}")];
+        let ranked: Vec<_> = (spellings
+            .iter()
+            .filter_map(|name| self.by_name.get(name))
+            .flatten())
+        .filter_map(|&index| Some((rank(&self.symbols[index])?, index)))
+        .collect();
+        let best = ranked.iter().map(|&(rank, _)| rank).min();
+        let best = ranked.into_iter().filter(|&(rank, _)| Some(rank) == best);
+        best.map(|(_, index)| index).collect()
+    }
+
+    /// Full names, or addresses where the file knows no scopes.
+    fn tell_apart(&self, symbols: &[usize]) -> Vec<String> {
+        let spell = |symbol: &Symbol| match symbol.target {
+            _ if symbol.scope.is_some() => format!("`{}`", self.qualified_name(symbol, true)),
+            Target {
+                value: Some(value), ..
+            } => format!("${value:04X}"),
+            Target { rom_offset, .. } => format!(
+                "the address of PRG offset ${:X}",
+                rom_offset.unwrap_or_default()
+            ),
+        };
+        symbols
+            .iter()
+            .take(NameError::MAX_CANDIDATES)
+            .map(|&index| spell(&self.symbols[index]))
+            .collect()
+    }
+}

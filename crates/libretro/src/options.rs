@@ -1,29 +1,21 @@
 //! The core options, which the front end shows in its menu and stores.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, CString};
+use std::sync::LazyLock;
 
 use nestegg::Shortcuts;
-use nestegg_play::{DeviceChoice, Setup, parse_expansion, parse_ram_fill};
+use nestegg_play::{ConsoleOption, DeviceChoice, OptionKind, Setup, parse_expansion};
 
 use crate::frontend::Frontend;
 
-const REGION: &CStr = c"nestegg_region";
-const WARM_UP: &CStr = c"nestegg_warm_up";
 const DATABASE: &CStr = c"nestegg_database";
 const SKIP_IDLE_LOOPS: &CStr = c"nestegg_skip_idle_loops";
 const OPPOSITE_DIRECTIONS: &CStr = c"nestegg_opposite_directions";
-const RAM_FILL: &CStr = c"nestegg_ram_fill";
 const ADAPTER: &CStr = c"nestegg_adapter";
 
-/// Each key with its title and its values, the default first.
-pub(crate) const DECLARATIONS: [(&CStr, &CStr); 7] = [
-    (
-        WARM_UP,
-        c"PPU warm-up, as on an NES (restart); disabled|enabled",
-    ),
-    (REGION, c"Region (restart); auto|ntsc|pal|dendy"),
-    (DATABASE, c"Mend the headers of known games (restart); enabled|disabled"),
-    (RAM_FILL, c"RAM at power-on (restart); zeros|ff|random"),
+/// The options that only the core has: each key with its title and its values, the default first.
+const OWN_OPTIONS: [(&CStr, &CStr); 4] = [
+    (DATABASE, c"Correct the headers of known games (restart); enabled|disabled"),
     (
         ADAPTER,
         c"Four Score or Famicom expansion port; auto|four-score|four-players|arkanoid|family-trainer|none",
@@ -38,6 +30,27 @@ pub(crate) const DECLARATIONS: [(&CStr, &CStr); 7] = [
     ),
 ];
 
+/// The console's options with their keys and declarations. Devices have the front end's own menu.
+static CONSOLE_OPTIONS: LazyLock<Vec<(&ConsoleOption, CString, CString)>> = LazyLock::new(|| {
+    let declare = |option: &'static ConsoleOption| {
+        let values = match option.kind {
+            OptionKind::Switch => "disabled|enabled".to_owned(),
+            OptionKind::Choice => option.values().join("|"),
+            OptionKind::Device => return None,
+        };
+        let key = CString::new(format!("nestegg_{}", option.name)).ok()?;
+        let declaration = CString::new(format!("{} (restart); {values}", option.title)).ok()?;
+        Some((option, key, declaration))
+    };
+    ConsoleOption::ALL.iter().filter_map(declare).collect()
+});
+
+/// Every option, as the front end takes them.
+pub(crate) static DECLARATIONS: LazyLock<Vec<(&CStr, &CStr)>> = LazyLock::new(|| {
+    let console = (CONSOLE_OPTIONS.iter()).map(|(_, key, declaration)| (&**key, &**declaration));
+    console.chain(OWN_OPTIONS).collect()
+});
+
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
     pub setup: Setup,
@@ -49,14 +62,15 @@ impl Options {
     pub(crate) fn read(frontend: &Frontend) -> Self {
         let is = |key, value| frontend.option(key).is_some_and(|chosen| chosen == value);
         let mut setup = Setup::default();
-        setup.region = frontend.option(REGION).and_then(|name| name.parse().ok());
-        let ram_fill = frontend.option(RAM_FILL);
-        setup.ram_fill = (ram_fill.and_then(|name| parse_ram_fill(&name).ok())).unwrap_or_default();
+        for (option, key, _) in &*CONSOLE_OPTIONS {
+            let value = frontend.option(key).unwrap_or_default();
+            // Any other value, `disabled` among them, leaves the default.
+            let _ = option.set(&mut setup, if value == "enabled" { "true" } else { &value });
+        }
         match frontend.option(ADAPTER).unwrap_or_default().as_str() {
             "four-score" => setup.devices = DeviceChoice::FOUR_SCORE,
             name => setup.devices.expansion = parse_expansion(name).ok(),
         }
-        setup.warm_up = is(WARM_UP, "enabled");
         (setup.shortcuts).set(Shortcuts::IDLE_LOOPS, !is(SKIP_IDLE_LOOPS, "disabled"));
         Self {
             setup,

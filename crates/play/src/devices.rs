@@ -84,11 +84,11 @@ impl fmt::Display for DeviceChoice {
     }
 }
 
-fn name_of<T: Copy + PartialEq>(
+pub(crate) fn name_of<T: Copy + PartialEq>(
     names: &[(T, &'static str)],
-    it: Option<T>,
+    device: Option<T>,
 ) -> Option<&'static str> {
-    Some(names.iter().find(|(named, _)| Some(*named) == it)?.1)
+    Some(names.iter().find(|(named, _)| Some(*named) == device)?.1)
 }
 
 /// A name that is not that of a device for its socket.

@@ -70,4 +70,6 @@ pub use patch::{MAX_PATCH_SIZE, PATCH_EXTENSIONS, PatchError, patch};
 pub use saved_game::{SaveFormat, SaveTrouble, SavedGame};
 pub use script::{InputScript, ScriptError};
 pub use session::{Session, SessionError};
-pub use setup::{RamFillError, Setup, parse_ram_fill};
+#[cfg(feature = "toml")]
+pub use setup::TomlError;
+pub use setup::{ConsoleOption, OptionError, OptionKind, RamFillError, Setup, parse_ram_fill};

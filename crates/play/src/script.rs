@@ -128,7 +128,7 @@ impl InputScript {
         setup.region = setup.region.or(self.region);
         setup.devices = setup.devices.or(self.devices);
         self.devices = setup.devices;
-        if setup.ram_fill != RamFill::Zeros {
+        if setup.ram_fill != RamFill::default() {
             self.ram_pattern.clear();
         }
     }

@@ -1,10 +1,18 @@
 //! What a user may choose about the console.
 
+mod options;
+#[cfg(feature = "toml")]
+mod toml_file;
+
 use nestegg::{Channels, Config, RamFill, Region, Shortcuts};
 
+pub use self::options::{ConsoleOption, OptionError, OptionKind};
+#[cfg(feature = "toml")]
+pub use self::toml_file::TomlError;
 use crate::{CheatList, DeviceChoice, SAMPLE_RATE};
 
-/// The user's choices, as plain values. Start from the default, and set fields.
+/// The user's choices, as plain values. Start from the default, and set fields, or set them by
+/// name through [`ConsoleOption`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Setup {

@@ -6,6 +6,7 @@ import random
 import threading
 import zipfile
 from collections.abc import Callable
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -171,6 +172,22 @@ def test_a_copy_has_everything_and_goes_its_own_way(duplicate: Callable[[Any], A
     assert twin.memory == console.memory
 
 
+def test_every_option_is_pickled_and_has_a_type() -> None:
+    console: Any = Console(JUMP, warm_up=True, expansion="arkanoid", region="dendy")
+    keywords = pickle.loads(pickle.dumps(console)).__getnewargs_ex__()[1]
+    assert keywords == console.__getnewargs_ex__()[1]
+    assert (keywords["warm_up"], keywords["expansion"]) == ("true", "arkanoid")
+    stub = (resources.files("nestegg") / "_native.pyi").read_text()
+    assert [name for name in keywords if f"        {name}: " not in stub] == []
+
+
+def test_the_keywords_of_an_older_pickle_still_load() -> None:
+    keywords: dict[str, Any] = {"video": True, "audio": True, "region": "ntsc", "port1": None}
+    keywords |= {"port2": "zapper", "ram_fill": "ff", "warm_up": False, "sample_rate": 48_000}
+    keywords |= {"bios": None, "track": None, "symbols": b""}
+    assert Console(JUMP, **keywords).ram[0x700] == 0xFF
+
+
 def test_snapshots_of_one_position_have_one_hash() -> None:
     console = playing_jump()
     start, hashes = console.snapshot(), []
@@ -198,7 +215,8 @@ def test_a_loaded_state_never_shows_the_old_picture() -> None:
         (lambda _: Console(PROBE[:999]), RomError, "."),
         (lambda _: Console("no such.nes"), FileNotFoundError, "no such.nes"),
         (lambda _: Console(3), TypeError, "rom must be a path or bytes, not int"),  # type: ignore[arg-type]
-        (lambda _: Console(PROBE, ram_fill="x"), ValueError, "ram_fill: use zeros"),
+        (lambda _: Console(PROBE, ram_fill="x"), ValueError, "ram_fill: use auto, zeros"),
+        (lambda _: Console(PROBE, warmup=True), TypeError, "'warmup'"),  # type: ignore[call-arg]
         (lambda _: Console(PROBE, sample_rate=0), ValueError, "from 1000 to"),
         (lambda it: it.run_frame(256), ValueError, "from 0 to 255, not 256"),
         (lambda it: it.run_frame("jump"), ValueError, "`jump` is not a button"),

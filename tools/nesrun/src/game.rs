@@ -1,21 +1,20 @@
 //! Which game to run, and on what kind of console.
 
+mod machine;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::PossibleValuesParser;
 use directories::ProjectDirs;
 use nestegg::cartridge::DiskError;
-use nestegg::{
-    Cartridge, Channels, Console, Device, Expansion, RamFill, Region, Shortcuts, StateError,
-};
-use nestegg_play::{
-    CheatList, DeviceChoice, Game, InputScript, MAX_PATCH_SIZE, NamedCheat, RomFile, Setup,
-    parse_channels, parse_device, parse_expansion, parse_ram_fill,
-};
+use nestegg::{Cartridge, Console, StateError};
+use nestegg_play::{Game, InputScript, MAX_PATCH_SIZE, RomFile};
 use nestegg_romtest::Symbols;
 use nestegg_toolkit::demos;
+
+pub(crate) use self::machine::MachineArgs;
 
 #[derive(Debug, Args)]
 #[group(required = true, multiple = false, args = ["path", "demo"])]
@@ -225,85 +224,6 @@ pub(crate) fn sources(rom: Option<&Path>, symbols: Option<&Path>) -> Vec<PathBuf
     let beside = rom.filter(|_| symbols.is_none()).map(Symbols::paths_beside);
     let named = rom.into_iter().chain(symbols).map(Path::to_owned);
     named.chain(beside.into_iter().flatten()).collect()
-}
-
-#[derive(Debug, Args)]
-#[command(next_help_heading = "The console")]
-pub(crate) struct MachineArgs {
-    /// The kind of console [default: from the header or database, else the file name, else ntsc]
-    #[arg(long, ignore_case = true, value_parser = region_parser())]
-    region: Option<Region>,
-    /// RAM at power-on: zeros, ff, random or random:SEED
-    #[arg(long, value_name = "FILL", default_value = "zeros", value_parser = parse_ram_fill)]
-    ram_fill: RamFill,
-    /// What is in port 1 [default: from the input file, else the header, else pad]
-    #[arg(long, value_name = "DEVICE", ignore_case = true, value_parser = device_parser())]
-    port1: Option<Device>,
-    /// What is in port 2; in the window, the mouse works a Zapper or a paddle
-    #[arg(long, value_name = "DEVICE", ignore_case = true, value_parser = device_parser())]
-    port2: Option<Device>,
-    /// Plug in a Four Score, for four pads
-    #[arg(long, conflicts_with_all = ["port1", "port2"])]
-    four_score: bool,
-    /// What is in the Famicom's expansion port
-    #[arg(long, value_name = "DEVICE", ignore_case = true, value_parser = expansion_parser())]
-    expansion: Option<Expansion>,
-    /// A Game Genie code, or ADDR:VALUE in hex; may be repeated
-    #[arg(long, value_name = "CODE", value_parser = NamedCheat::parse)]
-    cheat: Vec<NamedCheat>,
-    /// Silence these channels: pulse1, pulse2, triangle, noise, dmc, apu, a chip such as vrc6, or vrc6:3
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_channels)]
-    mute: Vec<Channels>,
-    /// Let the PPU ignore its first writes, as on a front-loading NES
-    #[arg(long, overrides_with = "no_warm_up")]
-    warm_up: bool,
-    /// Start as a Famicom does, with the PPU ready at once [default]
-    #[arg(long)]
-    no_warm_up: bool,
-    /// Turn every shortcut off; the results are the same, only slower
-    #[arg(long)]
-    reference: bool,
-    /// Turn off the skipping of idle loops alone
-    #[arg(long)]
-    no_idle_skip: bool,
-}
-
-fn region_parser() -> impl TypedValueParser<Value = Region> {
-    PossibleValuesParser::new(["ntsc", "pal", "dendy"]).try_map(|name| name.to_lowercase().parse())
-}
-
-fn device_parser() -> impl TypedValueParser<Value = Device> {
-    PossibleValuesParser::new(Device::NAMES.map(|it| it.1)).try_map(|name| parse_device(&name))
-}
-
-fn expansion_parser() -> impl TypedValueParser<Value = Expansion> {
-    PossibleValuesParser::new(Expansion::NAMES.map(|it| it.1))
-        .try_map(|name| parse_expansion(&name))
-}
-
-impl MachineArgs {
-    pub(crate) fn setup(&self) -> Setup {
-        self.over(Setup::default())
-    }
-
-    /// These options, and for what they leave unsaid the user's usual choices.
-    pub(crate) fn over(&self, mut setup: Setup) -> Setup {
-        (setup.region, setup.ram_fill) = (self.region, self.ram_fill);
-        setup.cheats = CheatList(self.cheat.clone());
-        setup.devices.ports = [self.port1, self.port2];
-        setup.devices.expansion = self.expansion;
-        setup.muted = self.mute.iter().copied().collect();
-        if self.four_score {
-            setup.devices = setup.devices.or(DeviceChoice::FOUR_SCORE);
-        }
-        setup.warm_up = self.warm_up || setup.warm_up && !self.no_warm_up;
-        if self.reference {
-            setup.shortcuts = Shortcuts::empty();
-        } else if self.no_idle_skip {
-            setup.shortcuts.remove(Shortcuts::IDLE_LOOPS);
-        }
-        setup
-    }
 }
 
 /// Readies the console for the script, and warns if that works a device which is not there.

@@ -4,6 +4,7 @@ mod controls;
 mod keymap;
 #[cfg(feature = "zip")]
 mod movies;
+mod options;
 mod pacing;
 mod saved_games;
 mod scripts;

@@ -6,12 +6,12 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use nestegg::Buttons;
-use nestegg_play::Input;
+use nestegg_play::{ConsoleOption, Input, Setup};
 use nestegg_romtest::Symbols;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyInt, PyString, PyTuple};
+use pyo3::types::{PyDict, PyInt, PyString, PyTuple};
 
 use crate::{Encoding, Number};
 
@@ -54,6 +54,22 @@ pub(super) fn choose<T: Copy>(name: &str, word: &str, choices: &[(&str, T)]) -> 
         let words: Vec<_> = choices.iter().map(|choice| choice.0).collect();
         value_error(format!("{name} must be one of {words:?}, not {word:?}"))
     })
+}
+
+/// The console's options, from keywords. `None` leaves one at its default.
+pub(super) fn setup(keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Setup> {
+    let mut setup = Setup::default();
+    for (name, value) in keywords.into_iter().flatten() {
+        let Some(option) = ConsoleOption::named(&name.to_string()) else {
+            let message = format!("Console() got an unexpected keyword argument '{name}'");
+            return Err(PyTypeError::new_err(message));
+        };
+        if !value.is_none() {
+            (option.set(&mut setup, &value.to_string()))
+                .map_err(|error| value_error(format!("{name}: {error}")))?;
+        }
+    }
+    Ok(setup)
 }
 
 /// A file that was given by its path, or by its bytes.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use nestegg::{Cheat, Frame, Region};
-use nestegg_play::{InputScript, NamedCheat, Setup, parse_device, parse_ram_fill};
+use nestegg::{Cheat, Frame};
+use nestegg_play::{InputScript, NamedCheat};
 use nestegg_romtest::Image;
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
@@ -26,7 +26,8 @@ const SETTLING_FRAMES: u64 = 10;
 /// A state, the picture if there is one, and the cheats.
 type Pickled<Bytes> = (Bytes, Option<Bytes>, Vec<String>);
 
-/// An NES with a game in it. `rom` is a path or bytes.
+/// An NES with a game in it. `rom` is a path or bytes, and `options` are those of nesrun's
+/// console, such as `region="pal"`.
 #[pyclass(module = "nestegg")]
 #[derive(Clone)]
 pub(super) struct Console {
@@ -45,34 +46,21 @@ pub(super) struct Console {
 impl Console {
     #[new]
     #[pyo3(signature = (
-        rom, *, region=None, ram_fill="zeros", warm_up=false, port1=None, port2=None,
-        symbols=None, bios=None, track=None, video=true, audio=true, sample_rate=None,
+        rom, *, symbols=None, bios=None, track=None, video=true, audio=true, sample_rate=None,
+        **options,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn new(
         rom: &Bound<'_, PyAny>,
-        region: Option<&str>,
-        ram_fill: &str,
-        warm_up: bool,
-        port1: Option<&str>,
-        port2: Option<&str>,
         symbols: Option<&Bound<'_, PyAny>>,
         bios: Option<&Bound<'_, PyAny>>,
         track: Option<&Bound<'_, PyAny>>,
         video: bool,
         audio: bool,
         sample_rate: Option<&Bound<'_, PyAny>>,
+        options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
-        let device = |name: Option<&str>| name.map(parse_device).transpose().map_err(value_error);
-        let mut setup = Setup::default();
-        setup.region = region
-            .map(str::parse::<Region>)
-            .transpose()
-            .map_err(value_error)?;
-        setup.ram_fill =
-            parse_ram_fill(ram_fill).map_err(|error| value_error(format!("ram_fill: {error}")))?;
-        setup.warm_up = warm_up;
-        setup.devices.ports = [device(port1)?, device(port2)?];
+        let mut setup = arguments::setup(options)?;
         if let Some(rate) = sample_rate {
             setup.sample_rate = within("sample_rate", rate, 1000..=768_000)?;
         }
@@ -301,8 +289,9 @@ impl Console {
 
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((&[u8],), Bound<'py, PyDict>)> {
         let keywords = [("video", self.video), ("audio", self.audio)].into_py_dict(py)?;
-        keywords.set_item("region", self.region())?;
         self.loaded.add_keywords(&keywords)?;
+        // The region may have come from the file's name, which a pickle does not keep.
+        keywords.set_item("region", self.region())?;
         Ok(((&self.loaded.rom[..],), keywords))
     }
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use nestegg::{Cartridge, Device, RamFill};
-use nestegg_play::{Game, RomFile, Setup};
+use nestegg::Cartridge;
+use nestegg_play::{ConsoleOption, Game, RomFile, Setup};
 use nestegg_romtest::Symbols;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -67,19 +67,10 @@ impl Loaded {
 
     /// Adds the keywords of `Console` that load the same again from the ROM's bytes.
     pub(super) fn add_keywords(&self, keywords: &Bound<'_, PyDict>) -> PyResult<()> {
-        let setup = &self.setup;
-        let ram_fill = match setup.ram_fill {
-            RamFill::Ones => "ff".to_owned(),
-            RamFill::Random(seed) => format!("random:{seed}"),
-            _ => "zeros".to_owned(),
-        };
-        for (port, chosen) in ["port1", "port2"].into_iter().zip(setup.devices.ports) {
-            let named = Device::NAMES.iter().find(|it| Some(it.0) == chosen);
-            keywords.set_item(port, named.map(|it| it.1))?;
+        for option in ConsoleOption::ALL {
+            keywords.set_item(option.name, option.get(&self.setup))?;
         }
-        keywords.set_item("ram_fill", ram_fill)?;
-        keywords.set_item("warm_up", setup.warm_up)?;
-        keywords.set_item("sample_rate", setup.sample_rate)?;
+        keywords.set_item("sample_rate", self.setup.sample_rate)?;
         keywords.set_item("bios", self.bios.as_deref())?;
         keywords.set_item("track", self.track)?;
         keywords.set_item("symbols", &self.symbol_file[..])

@@ -5,8 +5,7 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::canvas::{Block, Canvas};
-use super::objects::{Drawn, Template};
-use super::{IS_A_TILESET, Listed, Map};
+use super::saved::{Drawn, IS_A_TILESET, Listed, SavedMap, Template};
 use crate::level::context::Tally;
 use crate::level::json::{Array, Text, for_each, parse, parse_file, value};
 use crate::level::layers::{Group, Kind};
@@ -117,7 +116,7 @@ struct JsonTemplate<'a> {
     tileset: Option<&'a RawValue>,
 }
 
-pub(super) fn map(text: &str) -> Result<Map<'_>> {
+pub(super) fn map(text: &str) -> Result<SavedMap<'_>> {
     let json: JsonMap = parse_file(text)?;
     let (Some(width), Some(height), Some(_)) = (json.width, json.height, json.layers) else {
         let other = Cause::WrongKindOfFile {
@@ -126,7 +125,7 @@ pub(super) fn map(text: &str) -> Result<Map<'_>> {
         };
         return Err(json.tilecount.map_or(other, |_| IS_A_TILESET).into());
     };
-    let mut map = Map::new(
+    let mut map = SavedMap::new(
         Size::new(width, height),
         [json.tilewidth, json.tileheight],
         json.orientation,
@@ -136,7 +135,7 @@ pub(super) fn map(text: &str) -> Result<Map<'_>> {
     Ok(map)
 }
 
-fn list_layers<'a>(layers: Array<'a>, group: &Group, map: &mut Map<'a>) -> Result<()> {
+fn list_layers<'a>(layers: Array<'a>, group: &Group, map: &mut SavedMap<'a>) -> Result<()> {
     for_each(layers, |raw: &'a RawValue| {
         let layer: JsonLayer = parse(raw.get())?;
         let offset = map.offset([layer.x, layer.y], [layer.offsetx, layer.offsety]);

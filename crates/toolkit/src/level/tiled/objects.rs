@@ -1,50 +1,32 @@
 //! From an object as Tiled saves it to the object as Tiled shows it.
 
+use super::linked::LinkedFiles;
 use super::project::Usage;
-use super::{Listed, Map};
+use super::saved::{Drawn, SavedMap};
 use crate::level::context::{Context, beside};
 use crate::level::grid::ID_MASK;
 use crate::level::layers::Layer;
-use crate::level::map::Map as _;
-use crate::level::{Object, Properties, Result, Tileset};
-
-/// An object as it is saved. What it leaves out comes from its template or its tile.
-pub(super) struct Drawn {
-    pub id: u32,
-    pub name: Option<String>,
-    pub template: Option<String>,
-    pub gid: Option<u32>,
-    pub position: [f64; 2],
-    pub size: [Option<f64>; 2],
-    /// In degrees, clockwise about `position`.
-    pub rotation: Option<f64>,
-    /// Those of a polygon or polyline, from `position`.
-    pub points: Vec<[f64; 2]>,
-    pub properties: Properties,
-}
-
-pub(super) struct Template<'a> {
-    pub object: Drawn,
-    pub tileset: Option<Listed<'a>>,
-}
+use crate::level::{Object, Result, Tileset};
 
 pub(super) fn complete(
     mut drawn: Drawn,
     layer: &Layer,
-    map: &Map,
+    map: &SavedMap,
+    linked: &mut LinkedFiles,
     context: &mut Context,
 ) -> Result<Object> {
     let mut tile = None;
     if let Some(gid) = drawn.gid.map(|gid| gid & ID_MASK).filter(|&gid| gid != 0) {
-        let tileset = map.tileset(map.owner(gid)?, context)?;
+        let tileset = linked.tileset(&map.tilesets[map.owner(gid)?], context.file, context)?;
         tile = Some(Tile::new(gid, tileset, true));
     }
     if let Some(name) = &drawn.template {
         let file = beside(context.file, name);
-        let template = map.shelf.borrow_mut().template(&file, context)?;
+        let template = linked.template(&file, context)?;
         let (pattern, tileset) = &*template;
         if let (None, Some(gid), Some(tileset)) = (&tile, pattern.gid, tileset) {
-            tile = Some(Tile::new(gid & ID_MASK, tileset.clone(), false).in_map(map, context));
+            tile =
+                Some(Tile::new(gid & ID_MASK, tileset.clone(), false).in_map(map, linked, context));
         }
         drawn.inherit(pattern, context)?;
     }
@@ -63,8 +45,7 @@ pub(super) fn complete(
     let corners = drawn
         .corners(tile.as_ref().map(|tile| &tile.tileset))
         .map(place);
-    let shelf = &mut map.shelf.borrow_mut();
-    let properties = shelf.with_defaults(drawn.properties, Usage::Object, context)?;
+    let properties = linked.with_defaults(drawn.properties, Usage::Object, context)?;
     let mut object = Object::new(
         drawn.id,
         drawn.name.unwrap_or_default(),
@@ -98,8 +79,9 @@ impl Tile {
     }
 
     /// Numbers a template's tile as the map does.
-    fn in_map(mut self, map: &Map, context: &Context) -> Self {
-        let first_gid = (self.tileset.file.as_ref()).and_then(|file| map.first_gid(file, context));
+    fn in_map(mut self, map: &SavedMap, linked: &LinkedFiles, context: &Context) -> Self {
+        let first_gid =
+            (self.tileset.file.as_ref()).and_then(|file| linked.first_gid(file, map, context));
         self.global_id = first_gid.and_then(|gid| gid.checked_add(self.id)?.checked_sub(1));
         self
     }

@@ -2,13 +2,12 @@
 
 use super::canvas::{Block, Canvas};
 use super::cursor::{Cursor, Element};
-use super::objects::{Drawn, Template};
-use super::{IS_A_TILESET, Listed, Map};
+use super::saved::{Drawn, IS_A_TILESET, Listed, SavedMap, Template};
 use crate::level::context::Tally;
 use crate::level::layers::{Group, Kind};
 use crate::level::{Cause, Properties, Result, Tileset, Value};
 
-pub(super) fn map(text: &str) -> Result<Map<'_>> {
+pub(super) fn map(text: &str) -> Result<SavedMap<'_>> {
     let mut xml = Cursor::new(text);
     let root = xml.root()?;
     match root.name() {
@@ -21,7 +20,7 @@ pub(super) fn map(text: &str) -> Result<Map<'_>> {
         }
     }
     let cell = [root.number("tilewidth")?, root.number("tileheight")?];
-    let mut map = Map::new(
+    let mut map = SavedMap::new(
         root.size()?,
         cell,
         root.text("orientation")?.map(String::from),
@@ -33,7 +32,7 @@ pub(super) fn map(text: &str) -> Result<Map<'_>> {
     Ok(map)
 }
 
-fn list_parts<'a>(xml: &mut Cursor<'a>, group: &Group, map: &mut Map<'a>) -> Result<()> {
+fn list_parts<'a>(xml: &mut Cursor<'a>, group: &Group, map: &mut SavedMap<'a>) -> Result<()> {
     while let Some(element) = xml.child()? {
         let name = element.text("name")?.unwrap_or_default();
         let offset = map.offset(

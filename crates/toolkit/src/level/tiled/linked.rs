@@ -1,13 +1,16 @@
 //! The tilesets, templates and classes that a map leads to, each read once.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::objects::Drawn;
+use nestegg_files::resolve;
+
 use super::project::{ClassDefaults, Usage};
-use super::{Listed, json, xml};
+use super::saved::{Drawn, Listed, SavedMap};
+use super::{json, xml};
 use crate::level::context::{Context, beside};
 use crate::level::input::Syntax;
 use crate::level::{Properties, Result, Tileset};
@@ -20,14 +23,16 @@ const NO_TEMPLATE: &str = "an object needs this template; restore it";
 pub(super) type Pattern = (Drawn, Option<Tileset>);
 
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct LinkedFiles {
     /// By their file, or by the file that holds them and their first gid there.
     tilesets: HashMap<(PathBuf, Option<u32>), Tileset>,
     templates: HashMap<PathBuf, Rc<Pattern>>,
     classes: Option<ClassDefaults>,
+    /// The first gid of each of the map's tileset files, by where its path leads.
+    first_gids: OnceCell<HashMap<PathBuf, u32>>,
 }
 
-impl Shelf {
+impl LinkedFiles {
     /// A tileset that `file` lists.
     pub(super) fn tileset(
         &mut self,
@@ -90,6 +95,18 @@ impl Shelf {
         let pattern = Rc::new((template.object, tileset.transpose()?));
         self.templates.insert(file.to_owned(), pattern.clone());
         Ok(pattern)
+    }
+
+    /// Where the tileset in `file` starts, if the map lists it.
+    pub(super) fn first_gid(&self, file: &Path, map: &SavedMap, context: &Context) -> Option<u32> {
+        let entry = |set: &Listed| {
+            let file = beside(context.file, set.source.as_ref()?);
+            Some((resolve(&file), set.first_gid))
+        };
+        let all = self
+            .first_gids
+            .get_or_init(|| map.tilesets.iter().filter_map(entry).collect());
+        all.get(&resolve(file)).copied()
     }
 
     /// Adds what the class gives. The project is looked for only once something has a class.

@@ -1,4 +1,4 @@
-//! The project's own games, as iNES files. `cargo run -p homebrew` rebuilds them.
+//! The project's own games, as iNES files. Their sources are the projects in `homebrew/`.
 //!
 //! ```
 //! use nestegg_toolkit::demos;

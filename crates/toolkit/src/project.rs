@@ -185,19 +185,13 @@ impl Project {
     /// The files with each extension in turn, in the folder itself and then in `src`.
     fn own_files(&self, extensions: &[&str]) -> Result<Vec<PathBuf>> {
         let mut found = Vec::new();
-        for part in ["", "src"].into_iter().filter(|part| self.reads(part)) {
+        for part in ["", "src"] {
             for extension in extensions {
                 let files = files_in(&self.absolute.join(part), &[extension])?;
                 found.extend(files.iter().map(|file| self.relative(file).to_owned()));
             }
         }
         Ok(found)
-    }
-
-    /// Whether a build looks into this part of the folder. Only `nestegg.toml` tells that folders
-    /// with such common names as `maps` and `src` are laid out for it.
-    fn reads(&self, part: &str) -> bool {
-        ["", "art", "levels"].contains(&part) || self.absolute.join(options::FILE).exists()
     }
 
     /// An absolute path as cc65's programs get it. They run in the project's folder, so that no

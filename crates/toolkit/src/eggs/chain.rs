@@ -1,4 +1,4 @@
-//! The chain of eggs, as `homebrew/lib/eggs.s` runs it.
+//! The chain of eggs, as the library's `eggs.s` runs it.
 
 use std::iter;
 

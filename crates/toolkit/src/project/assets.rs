@@ -50,9 +50,6 @@ struct Found {
 
 pub(super) fn convert(project: &Project, options: &Options, work: &Path) -> Result<Done<Summary>> {
     let find = |folder, extensions: &[&str], name: fn(&Path) -> String| {
-        if !project.reads(folder) {
-            return Ok(Vec::new());
-        }
         named_apart(files_in(&project.path(folder), extensions)?, name)
     };
     let found = Found {

@@ -77,7 +77,7 @@ pub(super) fn refuse_rivals(project: &Project, made: &[PathBuf]) -> Result<()> {
             let rival = project
                 .path(part)
                 .join(file.file_name().unwrap_or_default());
-            if project.reads(part) && rival.is_file() && read(&rival)? != read(file)? {
+            if rival.is_file() && read(&rival)? != read(file)? {
                 let problem = "the build makes another file of this name, from a picture in art/ \
                                or a level in levels/; rename or remove one of the two";
                 return Err(Error::unsuited(&rival, problem));

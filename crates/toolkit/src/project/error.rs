@@ -13,7 +13,7 @@ use crate::{cc65, level};
 pub enum Error {
     /// The folder is no project.
     #[error(
-        "{} has no .c or .s file, nor a nestegg.toml and a src with one; `nesrun new FOLDER` starts a game",
+        "{} has no .c or .s file, at its top or in src/; `nesrun new FOLDER` starts a game",
         .0.display()
     )]
     NoSources(PathBuf),

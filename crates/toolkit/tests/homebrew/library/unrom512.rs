@@ -6,8 +6,8 @@ use nestegg_romtest::{Args, Check, Harness};
 use nestegg_toolkit::project::Built;
 use proptest::prelude::*;
 
+use super::worlds::{SKY, png};
 use crate::support;
-use crate::worlds::{SKY, png};
 
 const SAVE: usize = 30 * 0x4000;
 

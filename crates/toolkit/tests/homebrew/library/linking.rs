@@ -35,7 +35,7 @@ fn add_with_needs(module: &str, allowed: &mut BTreeSet<String>) {
 
 #[test]
 fn each_module_links_with_only_what_it_needs() {
-    let objects = support::game("eggs").rom.with_file_name("../lib");
+    let objects = support::LIBRARY.archive().with_file_name("");
     let config = fs::read_to_string(support::library().join("nrom.cfg")).unwrap();
     let without_start_up = support::temporary("alone.cfg");
     let config = config.replace("type = import", "type = weak, value = 0");

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use nestegg_romtest::Harness;
 use proptest::prelude::*;
 
-use crate::boxes::{self, DOWN, LEFT, RIGHT, Rect, any_rect, call_on_subject, side};
-use crate::collision::any_room;
+use super::boxes::{self, DOWN, LEFT, RIGHT, Rect, any_rect, call_on_subject, side};
+use super::collision::any_room;
 use crate::support;
 
 const RUN: u8 = 0x40;

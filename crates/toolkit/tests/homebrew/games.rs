@@ -1,11 +1,12 @@
 //! What every built-in game must do.
 
+mod egg_rooms;
+mod maze_floors;
+
 use std::fs;
 
 use nestegg_romtest::{Check, Harness, InputScript, Kind, Suite, Symbols};
 use nestegg_toolkit::demos;
-
-use nestegg_toolkit::project::files_in;
 
 use crate::support::{self, power_on};
 
@@ -75,7 +76,7 @@ fn win_script(game: &str) -> (InputScript, u64) {
 fn committed_rom_equals_its_sources(game: &str) {
     assert!(
         demos::rom(game).unwrap() == fs::read(support::game(game).rom).unwrap(),
-        "{game}.nes differs from its sources; run `cargo run -p homebrew` and commit it"
+        "{game}.nes differs from its sources; see \"Building the four games\" in docs/homebrew.md"
     );
 }
 
@@ -136,9 +137,6 @@ fn assert_clean(harness: &Harness, mut check: Check) {
 }
 
 fn scenarios_pass(game: &str) {
-    let files = files_in(&support::sources().join(game), &["toml"]).unwrap();
-    assert!(!files.is_empty(), "{game} has no scenarios");
-    for file in files {
-        Suite::open_on(file, fresh(game)).unwrap().assert_passes();
-    }
+    let file = support::sources().join(game).join("play.toml");
+    Suite::open_on(file, fresh(game)).unwrap().assert_passes();
 }

@@ -1,12 +1,15 @@
 //! What a build does again, what it reports, and what it refuses.
 
+mod levels;
+mod templates;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use nestegg_toolkit::project::{Project, Template};
 
+use crate::library::worlds::{SKY, png};
 use crate::support::{self, build, write};
-use crate::worlds::{SKY, png};
 
 fn scroller(name: &str) -> PathBuf {
     let folder = support::fresh_folder(name);
@@ -226,7 +229,6 @@ fn nexxts_files_and_a_png_of_them_draw_the_same_screen() {
     const SHOW: &str = "#include \"assets.h\"\n#include \"core.h\"\n\
                         void main(void) { ne_screen_draw(screen_a); ne_screen_fade_in(); }";
     let folder = support::fresh_folder("nexxt");
-    write(&folder, "nestegg.toml", "");
     write(&folder, "show.c", SHOW);
     let mut nam = [0; 1024];
     (nam[33], nam[960]) = (200, 2);
@@ -275,7 +277,7 @@ fn a_new_game_needs_an_empty_folder_and_a_build_needs_a_source() {
 }
 
 #[test]
-fn a_plain_folder_may_have_its_own_start_up_and_its_own_use_for_common_names() {
+fn a_plain_folder_may_have_its_own_start_up() {
     const LAYOUT: &str = "MEMORY { ROM: start = $8000, size = 16; } \
                           SEGMENTS { HEADER: load = ROM; CODE: load = ROM; }";
     let folder = support::fresh_folder("plain");
@@ -283,10 +285,9 @@ fn a_plain_folder_may_have_its_own_start_up_and_its_own_use_for_common_names() {
     write(
         &folder,
         "crt0.s",
-        ".segment \"HEADER\"\n.include \"src/part.s\"",
+        ".segment \"HEADER\"\n.include \"parts/part.s\"",
     );
-    write(&folder, "src/part.s", ".byte 1, 2");
-    write(&folder, "maps/draft.tmx", "unfinished");
+    write(&folder, "parts/part.s", ".byte 1, 2");
     assert_eq!(fs::read(build(&folder).unwrap().rom).unwrap(), [1, 2]);
 }
 

@@ -6,7 +6,7 @@ use nestegg::Buttons;
 use nestegg_romtest::{Args, InputScript};
 use nestegg_toolkit::level::{Level, Options};
 
-use crate::grid::{Grid, Place};
+use crate::library::grid::{Grid, Place};
 use crate::support::{self, power_on};
 
 const FLOORS: u8 = 8;

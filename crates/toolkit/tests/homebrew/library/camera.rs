@@ -6,10 +6,10 @@ use nestegg::{Config, Console, Region};
 use nestegg_romtest::{Check, Harness, Overlay, Scroll};
 use proptest::prelude::*;
 
-use crate::support;
-use crate::worlds::{
+use super::worlds::{
     BLOCK, CRUMBLING, PLATFORM, SHAPES, SKY, SOLID, World, any_place, colour, pixel_at,
 };
+use crate::support;
 
 const SCREEN: [i32; 2] = [256, 240];
 const BAR: usize = 32;

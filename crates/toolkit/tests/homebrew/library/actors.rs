@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 
-use crate::boxes::side;
+use super::boxes::side;
+use super::worlds::{PLATFORM, SHAPES, SOLID, World, any_place, pixel_at};
 use crate::support;
-use crate::worlds::{PLATFORM, SHAPES, SOLID, World, any_place, pixel_at};
 
 const ACTOR_SIZE: usize = 28;
 const SLOTS: usize = 16;

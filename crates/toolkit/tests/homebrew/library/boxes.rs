@@ -5,7 +5,7 @@ use std::ops::Range;
 use nestegg_romtest::{Harness, Returned};
 use proptest::prelude::*;
 
-use crate::headers::Header;
+use super::headers::Header;
 use crate::support;
 
 pub(crate) const RIGHT: u8 = 1;

@@ -5,18 +5,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use homebrew::Builder;
 use nestegg_romtest::{Args, Harness, Returned};
+use nestegg_toolkit::project::{Built, Error, Library, Project, files_in};
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 
-use nestegg_toolkit::project::{Built, files_in};
-
-use crate::headers::{Header, REGISTERS};
+use crate::library::headers::{Header, REGISTERS};
 
 const SCRATCH_SIZE: usize = 16;
 
-static BUILDER: LazyLock<Builder> =
-    LazyLock::new(|| Builder::new(&sources(), &temporary("build")).unwrap());
+/// The assembled library that all tests share.
+pub(crate) static LIBRARY: LazyLock<Library> =
+    LazyLock::new(|| Library::install(&temporary("build/lib")).unwrap());
 
 /// The checkout.
 pub(crate) fn root() -> PathBuf {
@@ -40,7 +39,7 @@ pub(crate) fn temporary(name: &str) -> PathBuf {
 
 /// One of the games.
 pub(crate) fn game(name: &str) -> Built {
-    once(name, || BUILDER.build(name).unwrap())
+    once(name, || build(&sources().join(name)).unwrap())
 }
 
 /// A ROM of `source` and the library. It idles after start-up, unless `source` has its own `main`
@@ -58,7 +57,7 @@ pub(crate) fn link(name: &str, source: &str) -> Built {
             IDLE
         };
         fs::write(folder.join("idle.s"), idle).unwrap();
-        BUILDER.build_folder(&folder).unwrap()
+        build(&folder).unwrap()
     })
 }
 
@@ -67,7 +66,7 @@ pub(crate) fn link_c(name: &str, source: &str) -> Built {
     let folder = temporary(&format!("test-{name}"));
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("test.c"), source).unwrap();
-    BUILDER.build_folder(&folder).unwrap()
+    build(&folder).unwrap()
 }
 
 /// An empty folder for a project.
@@ -88,26 +87,27 @@ pub(crate) fn write(folder: &Path, file: &str, bytes: impl AsRef<[u8]>) {
 }
 
 /// Builds a project against the library that all tests share.
-pub(crate) fn build(folder: &Path) -> anyhow::Result<Built> {
-    BUILDER.build_folder(folder)
+pub(crate) fn build(folder: &Path) -> Result<Built, Error> {
+    let project = Project::open(folder)?;
+    project.build_into(&temporary("build").join(project.name()), &LIBRARY)
 }
 
 /// Builds a copy of the C example in which these files are added or replaced, or removed if empty.
-pub(crate) fn changed_example(name: &str, changes: &[(&str, &str)]) -> anyhow::Result<Built> {
+pub(crate) fn changed_example(name: &str, changes: &[(&str, &str)]) -> Result<Built, Error> {
     let folder = fresh_folder(name);
     for (part, extension) in [("", "c"), ("", "s"), ("art", "png"), ("levels", "csv")] {
-        fs::create_dir_all(folder.join(part))?;
+        fs::create_dir_all(folder.join(part)).unwrap();
         for file in files_in(&sources().join("example-c").join(part), &[extension])? {
-            fs::copy(&file, folder.join(part).join(file.file_name().unwrap()))?;
+            fs::copy(&file, folder.join(part).join(file.file_name().unwrap())).unwrap();
         }
     }
     for (file, text) in changes {
         match *text {
-            "" => fs::remove_file(folder.join(file))?,
-            _ => fs::write(folder.join(file), text)?,
+            "" => fs::remove_file(folder.join(file)).unwrap(),
+            _ => fs::write(folder.join(file), text).unwrap(),
         }
     }
-    BUILDER.build_folder(&folder)
+    build(&folder)
 }
 
 fn once(name: &str, build: impl FnOnce() -> Built) -> Built {

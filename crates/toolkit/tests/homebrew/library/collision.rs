@@ -6,7 +6,7 @@ use nestegg_romtest::Harness;
 use nestegg_toolkit::collision::{ROOM_CELLS, cell_index};
 use proptest::prelude::*;
 
-use crate::boxes::{self, DOWN, LEFT, RIGHT, Rect, UP, any_rect, call_on_subject, side};
+use super::boxes::{self, DOWN, LEFT, RIGHT, Rect, UP, any_rect, call_on_subject, side};
 use crate::support;
 
 static COLLISION: LazyLock<Harness> = LazyLock::new(|| boxes::harness("collision_move"));

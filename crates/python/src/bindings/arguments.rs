@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use nestegg::Buttons;
 use nestegg_play::{ConsoleOption, Input, Setup};
-use nestegg_romtest::Symbols;
+use nestegg_symbols::Symbols;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;

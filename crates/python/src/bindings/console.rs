@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use nestegg::{Cheat, Frame};
 use nestegg_play::{InputScript, NamedCheat};
-use nestegg_romtest::Image;
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -168,11 +167,18 @@ impl Console {
     }
 
     /// The picture as a PNG file.
-    fn png(&mut self) -> Vec<u8> {
-        Image::of_frame(self.nes.picture(), &PALETTE).to_png()
+    fn png(&mut self) -> PyResult<Vec<u8>> {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, Frame::WIDTH as u32, Frame::HEIGHT as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        let pixels = self.nes.picture().to_rgb(&PALETTE);
+        (encoder.write_header())
+            .and_then(|mut writer| writer.write_image_data(&pixels))
+            .map_err(value_error)?;
+        Ok(file)
     }
 
-    fn _repr_png_(&mut self) -> Vec<u8> {
+    fn _repr_png_(&mut self) -> PyResult<Vec<u8>> {
         self.png()
     }
 

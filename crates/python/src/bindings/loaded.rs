@@ -4,7 +4,7 @@ use std::path::Path;
 
 use nestegg::Cartridge;
 use nestegg_play::{ConsoleOption, Game, RomFile, Setup};
-use nestegg_romtest::Symbols;
+use nestegg_symbols::Symbols;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 

@@ -6,7 +6,7 @@ use bitflags::Flags;
 use nestegg::{Buttons, Console, Device, Devices, Frame, Held, Mat, Peripherals, Port};
 
 use crate::media::counted_from_one;
-use crate::{Change, UnknownDevice, devices, text};
+use crate::{Change, RamPattern, UnknownDevice, devices, text};
 
 /// What the players do in one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Input {
     pub peripherals: Peripherals,
     /// Whether the console's reset button is pressed as the frame starts.
     pub reset: bool,
-    /// The side or track that is changed to as the frame starts.
+    /// A change of side or track, or a power cycle, as the frame starts.
     pub change: Option<Change>,
 }
 
@@ -25,8 +25,8 @@ impl Input {
     /// Reads `PAD1 [PAD2]`, where a pad is `-` or names joined by `+`.
     ///
     /// Besides its buttons and `reset`, a pad takes `aim:X,Y`, `knob:N` and `fire` for the Zapper or
-    /// paddle in its port. Either takes `p3:BUTTON`, `p4:BUTTON`, `mat:N`, `mic`, and for disks
-    /// and music `side:N`, `eject` and `track:N`.
+    /// paddle in its port. Either takes `p3:BUTTON`, `p4:BUTTON`, `mat:N`, `mic`, `power`, and for
+    /// disks and music `side:N`, `eject` and `track:N`.
     ///
     /// # Errors
     /// If a name is unknown, or there are not one or two pads.
@@ -58,6 +58,15 @@ impl Input {
             None if is("fire") => others.pointers[port].fire = true,
             None if is("mic") => others.microphone = true,
             None if is("eject") => self.change = Some(Change::Eject),
+            None if is("power") => self.change = Some(Change::Power(None)),
+            Some(name) if is("power") => {
+                let is_named = |pattern: &RamPattern| pattern.name().eq_ignore_ascii_case(name);
+                let expected = "`power`, `power:zeros`, `power:ff` or `power:stripes`";
+                let pattern = RamPattern::ALL.into_iter().find(is_named);
+                self.change = Some(Change::Power(Some(
+                    pattern.ok_or_else(|| refuse(expected))?,
+                )));
+            }
             Some(number) if is("side") => {
                 let side =
                     counted_from_one(number).ok_or_else(|| refuse("`side:N`, counted from 1"))?;
@@ -226,7 +235,7 @@ impl fmt::Display for Input {
 pub enum InputError {
     /// A name is not that of a button.
     #[error(
-        "`{0}` is not a button; use a, b, select, start, up, down, left, right or reset, \
+        "`{0}` is not a button; use a, b, select, start, up, down, left, right, reset or power, \
          joined by `+`, or `-` for none; other devices take p3:BUTTON, p4:BUTTON, aim:X,Y, \
          knob:N, fire, mat:N and mic; disks take side:N and eject, and music track:N"
     )]
@@ -262,4 +271,7 @@ pub enum InputError {
     /// A script plugs something in after it has begun.
     #[error("devices are plugged in for the whole run; move this line above the first frame")]
     LateDevice,
+    /// A script cycles the power on this frame, and the tool cannot follow that.
+    #[error("frame {0} of the input switches the power off, which only a plain run can play")]
+    PowerCycle(u64),
 }

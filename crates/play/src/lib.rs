@@ -62,7 +62,7 @@ pub use devices::{
 pub use game::{Game, OpenError, RegionSource, RomFile, pixel_aspect};
 pub use input::{Input, InputError, on_screen};
 pub use keymap::{Action, Bindings, Keymap, KeymapError, Names, Speller, Spellers, Table};
-pub use media::{CHANNEL_NAMES, Change, UnknownChannel, parse_channels};
+pub use media::{CHANNEL_NAMES, Change, RamPattern, UnknownChannel, parse_channels};
 pub use movie::MovieError;
 pub use nestegg;
 pub use pacing::{FrameClock, Helping, Pace, SAMPLE_RATE, SoundFeed};

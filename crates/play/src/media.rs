@@ -1,4 +1,4 @@
-//! Changing a disk's side or a music file's track, and naming sound channels.
+//! Changing a disk's side or a music file's track, cycling the power, and naming sound channels.
 
 use std::fmt;
 
@@ -15,6 +15,43 @@ pub enum Change {
     Eject,
     /// Start this track.
     Track(u8),
+    /// Switch the console off and on. RAM then holds this pattern, or else the console's own fill.
+    Power(Option<RamPattern>),
+}
+
+/// What another emulator puts in RAM at power-on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RamPattern {
+    /// All `$00`.
+    Zeros,
+    /// All `$FF`.
+    Ones,
+    /// Four of `$00`, then four of `$FF`: the default of FCEUX and BizHawk.
+    Stripes,
+}
+
+impl RamPattern {
+    pub(crate) const ALL: [Self; 3] = [Self::Zeros, Self::Ones, Self::Stripes];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["zeros", "ff", "stripes"][self as usize]
+    }
+
+    pub(crate) fn bytes(self) -> &'static [u8] {
+        match self {
+            Self::Zeros => &[0],
+            Self::Ones => &[0xFF],
+            Self::Stripes => &[0, 0, 0, 0, 0xFF, 0xFF, 0xFF, 0xFF],
+        }
+    }
+}
+
+/// Repeats `pattern` through the console's RAM. An empty one changes nothing.
+pub(crate) fn fill_ram(console: &mut Console, pattern: &[u8]) {
+    for (cell, &byte) in console.ram_mut().iter_mut().zip(pattern.iter().cycle()) {
+        *cell = byte;
+    }
 }
 
 impl Change {
@@ -52,6 +89,7 @@ impl Change {
             Self::Side(side) => usize::from(side) < cartridge.disk_sides(),
             Self::Eject => cartridge.disk_sides() > 0,
             Self::Track(track) => usize::from(track) < cartridge.tracks(),
+            Self::Power(_) => true,
         }
     }
 
@@ -63,6 +101,10 @@ impl Change {
             Self::Eject => _ = cartridge.insert_disk(None),
             Self::Track(track) if cartridge.select_track(track.into()) => console.reset(),
             Self::Track(_) => {}
+            Self::Power(pattern) => {
+                console.power_cycle();
+                fill_ram(console, pattern.map_or(&[], RamPattern::bytes));
+            }
         }
     }
 
@@ -76,6 +118,7 @@ impl Change {
             ),
             Self::Eject => "No disk".to_owned(),
             Self::Track(track) => format!("Track {}", u16::from(track) + 1),
+            Self::Power(_) => "Power cycle".to_owned(),
         }
     }
 }
@@ -87,6 +130,8 @@ impl fmt::Display for Change {
             Self::Side(side) => write!(f, "side:{}", u16::from(side) + 1),
             Self::Eject => f.write_str("eject"),
             Self::Track(track) => write!(f, "track:{}", u16::from(track) + 1),
+            Self::Power(None) => f.write_str("power"),
+            Self::Power(Some(pattern)) => write!(f, "power:{}", pattern.name()),
         }
     }
 }

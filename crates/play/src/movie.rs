@@ -6,10 +6,7 @@ mod fm2;
 
 use nestegg::Buttons;
 
-use crate::{Input, InputScript, ScriptError};
-
-/// What FCEUX and BizHawk put in RAM at power-on, unless a movie says otherwise.
-const USUAL_RAM: [u8; 8] = [0, 0, 0, 0, 0xFF, 0xFF, 0xFF, 0xFF];
+use crate::{Change, Input, InputScript, RamPattern, ScriptError};
 
 /// Why a file of input cannot be played.
 #[derive(Debug, thiserror::Error)]
@@ -109,21 +106,25 @@ fn is_pressed(mark: u8) -> bool {
 /// Turns a movie's rows, one for each of its frames, into a script.
 struct Reel {
     script: InputScript,
-    /// The rows that the other emulator runs at power-on before it comes to our frame 0.
-    lead_in: u64,
+    /// Whether the other emulator takes two frames to reach its first vblank after power-on or
+    /// reset, where a console takes one. The second frame's row is then left out.
+    starts_late: bool,
+    skips_next_row: bool,
     /// The next row's number.
     row: u64,
-    power_on_row: u64,
+    /// The frame that it becomes.
+    frame: u64,
     previous: Input,
 }
 
 impl Reel {
-    fn new(script: InputScript, lead_in: u64) -> Self {
+    fn new(script: InputScript, starts_late: bool) -> Self {
         Self {
             script,
-            lead_in,
+            starts_late,
+            skips_next_row: false,
             row: 0,
-            power_on_row: 0,
+            frame: 0,
             previous: Input::default(),
         }
     }
@@ -132,27 +133,42 @@ impl Reel {
         MovieError::BadFrame(self.row)
     }
 
-    /// Starts again from this row. Until something has been pressed, that loses nothing.
-    fn press_power(&mut self) -> Result<(), MovieError> {
-        if self.script.last_frame().is_some() {
-            return unsupported(format!("switches the power off on frame {}", self.row));
+    /// Makes `input`, which is the next row's, switch the console off and on.
+    fn press_power(&mut self, input: &mut Input) -> Result<(), MovieError> {
+        // Many movies begin this way, before the game has done anything worth playing.
+        if self.row <= 1 && self.script.last_frame().is_none() {
+            self.frame = 0;
+            return Ok(());
         }
-        self.power_on_row = self.row;
+        let is_used = |pattern: &RamPattern| pattern.bytes() == self.script.ram_pattern;
+        let Some(pattern) = RamPattern::ALL.into_iter().find(is_used) else {
+            let row = self.row;
+            return unsupported(format!(
+                "cycles the power with a custom RAM pattern on frame {row}"
+            ));
+        };
+        input.change = Some(Change::Power(Some(pattern)));
         Ok(())
     }
 
     fn add(&mut self, input: Input) {
-        if let Some(frame) = (self.row - self.power_on_row).checked_sub(self.lead_in)
-            && input != self.previous
-        {
-            self.script.record(frame, input);
+        self.row += 1;
+        let restarts = self.frame == 0 || input.reset || input.change.is_some();
+        let is_skipped = self.skips_next_row && !restarts;
+        self.skips_next_row = self.starts_late && restarts;
+        if is_skipped {
+            return;
+        }
+        if input != self.previous {
+            self.script.record(self.frame, input);
             self.previous = input.held();
         }
-        self.row += 1;
+        self.frame += 1;
     }
 
+    /// Releases all buttons after the last row.
     fn finish(mut self) -> InputScript {
-        self.add(Input::default());
+        self.script.record(self.frame, Input::default());
         self.script
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use nestegg::{Buttons, Cartridge, Console, Devices, Pointer, RamFill, Region};
 
 use self::timeline::Timeline;
-use crate::{Change, DeviceChoice, Input, InputError, Setup, text};
+use crate::{Change, DeviceChoice, Input, InputError, Setup, media, text};
 
 /// A mistake in an input script.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -141,17 +141,24 @@ impl InputScript {
             console.feed_pads(strobes.clone());
         }
         if console.is_resetting() && console.frame_count() == 0 {
-            let pattern = self.ram_pattern.iter().cycle();
-            for (cell, &byte) in console.ram_mut().iter_mut().zip(pattern) {
-                *cell = byte;
-            }
+            media::fill_ram(console, &self.ram_pattern);
         }
     }
 
     /// The input for a frame, counted from 0.
     pub fn at(&self, frame: u64) -> Input {
         match self.timeline.latest(frame) {
-            Some(change) if change.frame == frame => change.input(),
+            Some(change) if change.frame == frame => {
+                let mut input = change.input();
+                // The user's RAM fill has replaced the movie's, at every power-on.
+                if let Some(Change::Power(pattern)) = &mut input.change
+                    && self.is_movie
+                    && self.ram_pattern.is_empty()
+                {
+                    *pattern = None;
+                }
+                input
+            }
             Some(change) => change.input().held(),
             None => Input::default(),
         }
@@ -209,6 +216,18 @@ impl InputScript {
         let mut changes =
             (self.timeline.changes()).filter_map(|it| Some((it.frame, it.input().change?)));
         changes.find(|(_, change)| !change.suits(cartridge))
+    }
+
+    /// For a tool that tells time by the console's clock, which a power cycle sets back to 0.
+    ///
+    /// # Errors
+    /// If the script has a power cycle.
+    pub fn refuse_power_cycles(&self) -> Result<(), InputError> {
+        let mut changes = self.timeline.changes();
+        match changes.find(|change| matches!(change.input().change, Some(Change::Power(_)))) {
+            Some(change) => Err(InputError::PowerCycle(change.frame)),
+            None => Ok(()),
+        }
     }
 
     /// Sets the input from `frame` on. Anything recorded for that frame or later is forgotten, so

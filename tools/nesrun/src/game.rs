@@ -19,7 +19,7 @@ pub(crate) use self::machine::MachineArgs;
 #[derive(Debug, Args)]
 #[group(required = true, multiple = false, args = ["path", "demo"])]
 pub(crate) struct GameArgs {
-    /// A .nes, .fds or .nsf file, a .zip that holds one, or a project's folder to build
+    /// A .nes, .fds, .nsf or .nsfe file, a .zip that holds one, or a project's folder to build
     #[arg(value_name = "GAME")]
     pub(crate) path: Option<PathBuf>,
     /// A built-in game
@@ -34,7 +34,7 @@ pub(crate) struct GameArgs {
 
 #[derive(Debug, Args)]
 pub(crate) struct PatchArgs {
-    /// Apply an IPS or BPS patch, in memory [default: in the window, one beside the ROM]
+    /// Apply an IPS, BPS or UPS patch, in memory [default: in the window, one beside the ROM]
     #[arg(long, value_name = "FILE")]
     pub(crate) patch: Option<PathBuf>,
     /// Believe an iNES header, even if the database of known games says otherwise

@@ -1,14 +1,13 @@
 //! BizHawk's `.bk2`: a zip with a header, the core's settings, and a log whose `LogKey` line names
-//! the control behind each mark of a row.
+//! the control behind each mark of a row. stable-retro writes a dialect of it.
 
 use nestegg::{Buttons, Device, Devices, Expansion, Mat, Region};
 
-use super::{MovieError, Reel, USUAL_RAM, header_flag, header_value, is_pressed, unsupported};
+use super::{MovieError, Reel, header_flag, header_value, is_pressed, unsupported};
 use crate::archive::unpack;
 use crate::input::button;
-use crate::{ArchiveError, DeviceChoice, Input, InputScript, on_screen, text};
+use crate::{ArchiveError, DeviceChoice, Input, InputScript, RamPattern, on_screen, text};
 
-const LEAD_IN: u64 = 0;
 const MAX_HEADER_SIZE: usize = 1 << 20;
 const MAX_KEYS: usize = 256;
 const PAD_KEYS: [&str; 8] = ["Up", "Down", "Left", "Right", "Start", "Select", "B", "A"];
@@ -58,16 +57,40 @@ pub(super) fn read(file: &[u8]) -> Result<InputScript, MovieError> {
         settings => settings?,
     };
     let settings = text::decode(&settings).replace(char::is_whitespace, "");
-    let mut script = start(&text::decode(&header), &settings)?;
+    let header = text::decode(&header);
+    let mut script = start(&header, &settings)?;
+    let is_retro = header_value(&header, "MovieVersion") == Some("Retro");
+    if is_retro {
+        if !matches!(part(&["core.bin"], 0), Err(ArchiveError::Missing(_))) {
+            return unsupported("starts from a save state of stable-retro");
+        }
+        script.ram_pattern = RamPattern::Ones.bytes().to_vec();
+    }
 
     let log = part(&["input log.txt"], InputScript::MAX_MOVIE_SIZE)?;
     let log = text::decode(&log);
     let lines = || text::numbered_lines(&log).map(|(_, line)| line.trim());
     let rows = || lines().filter(|line| line.starts_with('|'));
-    let keys = lines().find_map(|line| line.strip_prefix("LogKey:"));
-    let mut controls = controls(keys.unwrap_or_default(), rows().next().unwrap_or_default());
+    let mut controls = if is_retro {
+        let keys = lines().find(|line| line.starts_with("P1 "));
+        let keys = keys.ok_or(MovieError::NotAMovie(
+            "a .bk2 of stable-retro, which names its buttons",
+        ))?;
+        // The two marks that start each row have no names.
+        let buttons = keys
+            .split_terminator('|')
+            .take(MAX_KEYS)
+            .map(Control::named);
+        [Control::Console; 2].into_iter().chain(buttons).collect()
+    } else {
+        let keys = lines().find_map(|line| line.strip_prefix("LogKey:"));
+        controls(keys.unwrap_or_default(), rows().next().unwrap_or_default())
+    };
     script.devices = devices(&controls, setting(&settings, "Famicom").starts_with("true"));
-    if script.devices.ports[0] == Some(Device::FourScore) {
+    if is_retro {
+        // Its console has both controllers, however many players there are.
+        script.devices = Devices::default().into();
+    } else if script.devices.ports[0] == Some(Device::FourScore) {
         // BizHawk numbers players port by port, and the first port has pads 1 and 3.
         for control in &mut controls {
             if let Control::Button(player @ (1 | 2), _) = control {
@@ -75,7 +98,9 @@ pub(super) fn read(file: &[u8]) -> Result<InputScript, MovieError> {
             }
         }
     }
-    let mut reel = Reel::new(script, LEAD_IN);
+    let mut reel = Reel::new(script, false);
+    // stable-retro has run the game up to its first vblank before it records anything.
+    reel.frame = is_retro.into();
     rows().try_for_each(|row| add_row(&mut reel, row, &controls))?;
     Ok(reel.finish())
 }
@@ -101,7 +126,8 @@ fn start(header: &str, settings: &str) -> Result<InputScript, MovieError> {
             header_flag(header, "PAL").map(|is_pal| if is_pal { Region::Pal } else { Region::Ntsc })
         }
     };
-    script.ram_pattern = ram_pattern(settings).unwrap_or_else(|| USUAL_RAM.to_vec());
+    script.ram_pattern =
+        ram_pattern(settings).unwrap_or_else(|| RamPattern::Stripes.bytes().to_vec());
     Ok(script)
 }
 
@@ -166,7 +192,7 @@ fn add_row(reel: &mut Reel, row: &str, controls: &[Control<'_>]) -> Result<(), M
         rest = after;
         match control {
             _ if !is_pressed(mark.as_bytes()[0]) => {}
-            Control::Console if mark == "P" => reel.press_power()?,
+            Control::Console if mark == "P" => reel.press_power(&mut input)?,
             Control::Console => input.reset = true,
             Control::Button(player, button) => *input.pad_mut(player) |= button,
             Control::Fire(port) => input.peripherals.pointers[port].fire = true,

@@ -3,14 +3,12 @@
 
 use nestegg::{Buttons, Device, Expansion, Region};
 
-use super::{MovieError, Reel, USUAL_RAM, header_flag, header_value, is_pressed, unsupported};
-use crate::{DeviceChoice, Input, InputScript, on_screen, text};
+use super::{MovieError, Reel, header_flag, header_value, is_pressed, unsupported};
+use crate::{DeviceChoice, Input, InputScript, RamPattern, on_screen, text};
 
-/// FCEUX's first vblank starts its third frame, and our second.
-const LEAD_IN: u64 = 1;
 const RESET: u8 = 1;
 const POWER: u8 = 2;
-/// X, Y and the trigger, then what FCEUX's own gun has sensed.
+/// X, Y, the mouse buttons and the trigger, then when FCEUX's own gun last saw light.
 const BINARY_ZAPPER_SIZE: usize = 12;
 
 pub(super) fn read(file: &[u8]) -> Result<InputScript, MovieError> {
@@ -72,14 +70,15 @@ impl Movie {
             expansion: Some(Expansion::None),
         };
         script.region = Some([Region::Ntsc, Region::Pal][usize::from(is_set("palFlag"))]);
-        script.ram_pattern = match header_value(header, "RAMInitOption") {
-            None | Some("0") => USUAL_RAM.to_vec(),
-            Some("1") => vec![0xFF],
-            Some("2") => vec![0],
+        let pattern = match header_value(header, "RAMInitOption") {
+            None | Some("0") => RamPattern::Stripes,
+            Some("1") => RamPattern::Ones,
+            Some("2") => RamPattern::Zeros,
             Some(_) => return unsupported("starts with FCEUX's random RAM"),
         };
+        script.ram_pattern = pattern.bytes().to_vec();
         Ok(Self {
-            reel: Reel::new(script, LEAD_IN),
+            reel: Reel::new(script, true),
             columns,
             has_microphone: is_set("microphone"),
         })
@@ -91,9 +90,10 @@ impl Movie {
             let row = self.reel.row;
             return unsupported(format!("changes a disk or inserts a coin on frame {row}"));
         } else if commands & POWER != 0 {
-            self.reel.press_power()?;
+            self.reel.press_power(&mut input)?;
         }
-        input.reset = commands & RESET != 0;
+        // A reset adds nothing to a power-on in the same frame.
+        input.reset = commands == RESET && self.reel.row > 0;
         if self.has_microphone && input.pads[1].contains(Buttons::START) {
             input.pads[1].remove(Buttons::START);
             input.peripherals.microphone = true;
@@ -116,7 +116,9 @@ fn binary_row(mut row: &[u8], columns: &[Device]) -> Option<(u8, Input)> {
     for (column, &device) in columns.iter().enumerate() {
         match *row.split_off(..binary_size(device))? {
             [pad] => *input.pad_mut(column) = Buttons::from_bits_retain(pad),
-            [x, y, buttons, ..] => shoot(&mut input, column, [x, y, buttons].map(i32::from)),
+            [x, y, buttons, trigger, ..] => {
+                shoot(&mut input, column, [x, y, buttons, trigger].map(i32::from));
+            }
             _ => {}
         }
     }
@@ -137,8 +139,8 @@ fn text_row(row: &str, columns: &[Device]) -> Option<(u8, Input)> {
             }
             (Device::Zapper, _) => {
                 let mut numbers = field.split_whitespace();
-                let [x, y, buttons] = [(); 3].map(|()| numbers.next()?.parse().ok());
-                shoot(&mut input, column, [x?, y?, buttons?]);
+                let [x, y, buttons, trigger] = [(); 4].map(|()| numbers.next()?.parse().ok());
+                shoot(&mut input, column, [x?, y?, buttons?, trigger?]);
             }
             (_, 0) => {}
             _ => return None,
@@ -147,9 +149,10 @@ fn text_row(row: &str, columns: &[Device]) -> Option<(u8, Input)> {
     Some((commands, input))
 }
 
-/// The second mouse button fires away from the screen.
-fn shoot(input: &mut Input, port: usize, [x, y, buttons]: [i32; 3]) {
+/// `buttons` are the mouse's at the last click, and stay set after it; the second button aims away
+/// from the screen. `trigger` counts down the frames for which the trigger is still pulled.
+fn shoot(input: &mut Input, port: usize, [x, y, buttons, trigger]: [i32; 4]) {
     let hand = &mut input.peripherals.pointers[port];
     hand.aim = on_screen(x, y).filter(|_| buttons & 2 == 0);
-    hand.fire = buttons & 3 != 0;
+    hand.fire = trigger != 0;
 }

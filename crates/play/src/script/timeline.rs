@@ -7,7 +7,7 @@ use std::iter;
 
 use nestegg::{Buttons, Mat};
 
-use crate::{Change as MediaChange, Input};
+use crate::{Change as MediaChange, Input, RamPattern};
 
 const BLOCK_BYTES: usize = 128;
 
@@ -49,7 +49,11 @@ impl Change {
             0 => None,
             1 => Some(MediaChange::Side(index)),
             2 => Some(MediaChange::Eject),
-            _ => Some(MediaChange::Track(index)),
+            3 => Some(MediaChange::Track(index)),
+            4 => Some(MediaChange::Power(None)),
+            _ => Some(MediaChange::Power(Some(
+                RamPattern::ALL[usize::from(index)],
+            ))),
         };
         let others = &mut input.peripherals;
         (input.reset, others.microphone) = (flag(0), flag(1));
@@ -81,6 +85,8 @@ fn image(input: Input) -> Image {
         Some(MediaChange::Side(side)) => (1, side),
         Some(MediaChange::Eject) => (2, 0),
         Some(MediaChange::Track(track)) => (3, track),
+        Some(MediaChange::Power(None)) => (4, 0),
+        Some(MediaChange::Power(Some(pattern))) => (5, pattern as u8),
     };
     [
         one, two, flags, three, four, low, high, x1, y1, k1, x2, y2, k2, kind, index,

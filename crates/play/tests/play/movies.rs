@@ -39,7 +39,7 @@ fn an_fm2_is_the_same_as_text_in_binary_and_zipped() {
     let expected = "port1 pad; port2 zapper; expansion none; \
                     0 a+right aim:9,200; 1 start+reset fire; 2 -; ";
     let rows =
-        "|2|........|000 000 0 0 0||\n|0|R      A|009 200 0 0 0||\n|1|....T...|009 200 2 0 7||";
+        "|2|R      A|009 200 0 0 0||\n|0|........|000 000 0 0 0||\n|1|....T...|009 200 2 5 7||";
     let text = format!("{FM2}port1 2\n{rows}");
     assert_eq!(read("a.fm2", &text), expected);
     let windows = format!("\u{FEFF}{text}\n\n").replace('\n', "\r\n");
@@ -48,14 +48,114 @@ fn an_fm2_is_the_same_as_text_in_binary_and_zipped() {
 
     let mut binary = format!("{FM2}port1 2\nbinary 1\nlength 3\n|").into_bytes();
     for row in [
-        [2, 0, 0, 0, 0],
-        [0, 0x81, 9, 200, 0],
-        [1, 8, 9, 200, 2],
-        [9; 5],
+        [2, 0x81, 9, 200, 0, 0],
+        [0; 6],
+        [1, 8, 9, 200, 2, 5],
+        [9; 6],
     ] {
-        binary.extend(row.into_iter().chain([0; 9]));
+        binary.extend(row.into_iter().chain([0; 8]));
     }
     assert_eq!(read("a.fm2", binary), expected);
+}
+
+#[test]
+fn an_fm2s_trigger_follows_its_fourth_number() {
+    // FCEUX 2.6.5 leaves the third at 1 after the first click.
+    let rows = ["0 0", "0 0", "1 2", "1 1", "1 0", "1 5", "1 0"];
+    let rows = rows.map(|numbers| format!("|0|........|9 9 {numbers} 0||\n"));
+    let script = read("a.fm2", format!("{FM2}port1 2\n{}", rows.concat()));
+    let shots = "1 - aim:9,9+fire; 3 - aim:9,9; 4 - aim:9,9+fire; 5 - aim:9,9; 6 -; ";
+    assert!(script.ends_with(shots), "{script}");
+}
+
+/// Plays an `.fm2` whose rows hold their own numbers on pad 1, and these commands. The game waits
+/// for two vblanks, and then notes the pad in each NMI. Returns those notes, and the byte at `$704`.
+fn rows_read(commands: &[(u8, u8)], mut setup: Setup) -> (Vec<u8>, u8) {
+    let mut image = rom(&[1]);
+    let wait = [0x2C, 2, 0x20, 0x10, 0xFB];
+    let enable_nmi = [0xA9, 0x80, 0x8D, 0, 0x20, 0xD0, 0xFE];
+    let start = [&wait[..3], &wait, &wait, &enable_nmi].concat();
+    let strobe = [0xA9, 1, 0x8D, 0x16, 0x40, 0x4A, 0x8D, 0x16, 0x40];
+    // lda $4016; lsr; ror $12
+    let read_pad = [0xAD, 0x16, 0x40, 0x4A, 0x66, 0x12].repeat(8);
+    // ldx $11; lda $12; sta $300,x; inc $11; inc $704; rti
+    let note = [
+        0xA6, 0x11, 0xA5, 0x12, 0x9D, 0, 3, 0xE6, 0x11, 0xEE, 4, 7, 0x40,
+    ];
+    let nmi = [&strobe[..], &read_pad, &note].concat();
+    // sei; cld; ldx #$FF; txs
+    let start = [&[0x78, 0xD8, 0xA2, 0xFF, 0x9A], &start[..]].concat();
+    image[0x3010..][..start.len()].copy_from_slice(&start);
+    image[0x3110..][..nmi.len()].copy_from_slice(&nmi);
+    image[0x400A..][..2].copy_from_slice(&[0, 0xF1]);
+
+    let row = |row: u8| {
+        let command = commands.iter().find(|command| command.0 == row);
+        let marks = format!("{row:08b}").replace('0', ".");
+        format!(
+            "|{}|{marks}|........||\n",
+            command.map_or(0, |command| command.1)
+        )
+    };
+    let file: String = std::iter::once(FM2.to_owned())
+        .chain((0..18).map(row))
+        .collect();
+    let mut movie = InputScript::parse_named("a.fm2", file.as_bytes()).unwrap();
+    assert_eq!(
+        InputScript::parse(movie.to_string().as_bytes())
+            .unwrap()
+            .to_string(),
+        movie.to_string()
+    );
+    movie.settle(&mut setup);
+    let mut console = Game::open("", image).unwrap().power_on(&setup);
+    movie.start(&mut console);
+    for frame in 0..movie.last_frame().unwrap() {
+        movie.at(frame).apply(&mut console);
+        console.run_frame();
+    }
+    let ram = console.ram();
+    (ram[0x300..][..ram[0x11].into()].to_vec(), ram[0x704])
+}
+
+/// The rows are those that FCEUX 2.6.5 gives such a game.
+#[test]
+fn an_fm2_stays_in_step_across_a_reset_or_a_power_cycle() {
+    let rows = |commands| rows_read(commands, Setup::default());
+    assert_eq!(rows(&[]).0, (4..18).collect::<Vec<_>>());
+    assert_eq!(rows(&[(0, 1)]), rows(&[]));
+    assert_eq!(rows(&[(0, 2)]), rows(&[]));
+    assert_eq!(rows(&[(1, 1)]).0, (5..18).collect::<Vec<_>>());
+    assert_eq!(rows(&[(1, 2)]).0, (5..18).collect::<Vec<_>>());
+    assert_eq!(rows(&[(10, 1)]).0, [4, 5, 6, 7, 8, 9, 14, 15, 16, 17]);
+    assert_eq!(rows(&[(10, 1), (11, 1)]).0, [4, 5, 6, 7, 8, 9, 15, 16, 17]);
+    // RAM is filled again, so the count at $704 starts from $FF.
+    assert_eq!(rows(&[(10, 2)]), (vec![14, 15, 16, 17], 3));
+    assert_eq!(rows(&[(10, 3)]), rows(&[(10, 2)]));
+
+    let mut noisy = Setup::default();
+    noisy.ram_fill = RamFill::Random(1);
+    let count = |commands| rows_read(commands, noisy.clone()).1;
+    assert_eq!(count(&[]).wrapping_sub(count(&[(10, 2)])), 14 - 4);
+}
+
+#[test]
+fn a_bk2_of_stable_retro_has_its_own_order_of_buttons() {
+    let keys = "P1 A|P1 Right|P1 Left|P1 Down|P1 Up|P1 Start|P1 Select|P1 B|";
+    let retro = |log: &str, more: &[(&str, &str)]| {
+        let header = ("Header.txt", "MovieVersion Retro\nPlatform NES\n");
+        let log = format!("[Input]\n{log}\n[/Input]\n");
+        read(
+            "a.bk2",
+            zip(&[&[header, ("Input Log.txt", &log)], more].concat()),
+        )
+    };
+    let one = format!("{keys}\n|..|........|\n|..|.R..U..B|");
+    let expected = "port1 pad; port2 pad; expansion none; 2 b+up+right; 3 -; ";
+    assert_eq!(retro(&one, &[]), expected);
+    let two = format!("{keys}{}\n|..|A....S..|..LD..s.|", keys.replace("P1", "P2"));
+    assert!(retro(&two, &[]).ends_with("1 a+start select+down+left; 2 -; "));
+    assert!(retro(&one, &[("Core.bin", "state")]).contains("save state of stable-retro"));
 }
 
 #[test]
@@ -145,10 +245,6 @@ fn what_cannot_be_played_is_named() {
         (read("a.fm2", "120 start"), "not an .fm2"),
         (fm2("savestate base64:AAAA"), "starts from a state"),
         (fm2(&format!("{pressed}|0|....")), "frame 2 of the movie"),
-        (
-            fm2(&format!("{pressed}|2|........|||")),
-            "power off on frame 2",
-        ),
         (fm2("|4|........|||"), "changes a disk"),
         (read("a.bk2", bk2("Platform GB", "", "")), "is for the GB"),
         (

@@ -13,7 +13,7 @@
 //! | play a script or a movie back, or record input | [`InputScript`] |
 //! | change a disk's side or a track of music | [`Change`] |
 //! | rewind, load states and undo that, without losing a saved game | [`Session`] |
-//! | keep the console's rate, and the sound queue level | [`FrameClock`], [`SoundFeed`], [`Pace`] |
+//! | keep the console's rate, and the sound queue level | [`Pacer`] |
 //!
 //! ```
 //! use nestegg::{Buttons, Region};
@@ -65,7 +65,7 @@ pub use keymap::{Action, Bindings, Keymap, KeymapError, Names, Speller, Spellers
 pub use media::{CHANNEL_NAMES, Change, RamPattern, UnknownChannel, parse_channels};
 pub use movie::MovieError;
 pub use nestegg;
-pub use pacing::{FrameClock, Helping, Pace, SAMPLE_RATE, SoundFeed};
+pub use pacing::{FrameClock, Helping, Pace, Pacer, SAMPLE_RATE, SoundFeed, Step};
 pub use patch::{MAX_PATCH_SIZE, PATCH_EXTENSIONS, PatchError, patch};
 pub use saved_game::{SaveFormat, SaveTrouble, SavedGame};
 pub use script::{InputScript, ScriptError};

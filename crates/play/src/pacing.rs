@@ -2,10 +2,106 @@
 
 use std::time::Duration;
 
+use nestegg::{Console, Region};
+
 use crate::{Action, Controls};
 
 /// Samples a second, unless a host asks for another rate.
 pub const SAMPLE_RATE: u32 = 48_000;
+
+/// One thing that a [`Pacer`] asks its front end to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Run a frame.
+    Frame,
+    /// Queue what [`Pacer::sound`] gives for the frame that ran last.
+    Sound,
+    /// Go back by this many frames.
+    Rewind(u32),
+}
+
+/// Plays a console in real time, with pause, frame advance, slow motion, fast forward and rewind.
+///
+/// A front end calls [`steps_due`](Self::steps_due) as often as it likes, and does the steps.
+#[derive(Debug)]
+pub struct Pacer {
+    clock: FrameClock,
+    feed: SoundFeed,
+    wants_one_frame: bool,
+    /// No frames run. Rewinding still works.
+    pub is_paused: bool,
+    /// The game runs at half speed.
+    pub is_slow: bool,
+    /// The console's sample rate is left alone, as a WAV file needs.
+    pub keeps_sample_rate: bool,
+}
+
+impl Pacer {
+    /// For a sound device that plays this many samples a second.
+    pub fn new(device_rate: u32) -> Self {
+        Self {
+            clock: FrameClock::default(),
+            feed: SoundFeed::new(device_rate),
+            wants_one_frame: false,
+            is_paused: false,
+            is_slow: false,
+            keeps_sample_rate: false,
+        }
+    }
+
+    /// Pauses, and lets one more frame run.
+    pub fn advance_one_frame(&mut self) {
+        self.is_paused = true;
+        self.wants_one_frame = true;
+    }
+
+    /// How long a front end that can sleep should do so. `now` is the time since any fixed moment.
+    pub fn time_to_next(&self, now: Duration) -> Duration {
+        self.clock.time_to_next(now)
+    }
+
+    /// What to do now, in order, or `None` if the next frame's time has not come. After the steps,
+    /// call [`Controls::end_frame`].
+    pub fn steps_due(
+        &mut self,
+        now: Duration,
+        region: Region,
+        controls: &Controls,
+    ) -> Option<Vec<Step>> {
+        let ticks = self.clock.take_due(now, region.frame_rate() * self.speed());
+        (ticks > 0).then(|| match Pace::of(controls, self.is_paused) {
+            Pace::Rewind(frames) => vec![Step::Rewind(frames * ticks)],
+            Pace::Paused if std::mem::take(&mut self.wants_one_frame) => vec![Step::Frame],
+            Pace::Paused => Vec::new(),
+            Pace::Play(frames) => {
+                let mut tick = vec![Step::Frame; frames as usize];
+                tick.push(Step::Sound);
+                tick.repeat(ticks as usize)
+            }
+        })
+    }
+
+    /// The samples to add to a sound queue that holds `queued` now. `None` means that nothing is
+    /// being played. This also sets the console's sample rate, to keep the queue level.
+    pub fn sound(&mut self, console: &mut Console, queued: Option<usize>) -> Vec<i16> {
+        let mut samples = Vec::new();
+        if let Some(queued) = queued {
+            let helping = self.feed.feed(queued, console.samples().len());
+            samples.resize(helping.silence, 0);
+            if helping.has_room {
+                samples.extend(console.samples());
+            }
+        }
+        if !self.keeps_sample_rate {
+            console.set_sample_rate(self.feed.sample_rate() / self.speed());
+        }
+        samples
+    }
+
+    fn speed(&self) -> f64 {
+        if self.is_slow { Pace::SLOW_MOTION } else { 1.0 }
+    }
+}
 
 /// How time passes in the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -48,15 +48,6 @@ pub(crate) struct PatchArgs {
     track: Option<usize>,
 }
 
-impl PatchArgs {
-    pub(crate) fn with_bios(&self, origin: Origin) -> Origin {
-        match &self.bios {
-            Some(bios) => Origin::WithBios(Box::new(origin), bios.clone()),
-            None => origin,
-        }
-    }
-}
-
 /// Where the settings file and the Disk System's BIOS are looked for.
 pub(crate) fn settings_folder() -> Option<PathBuf> {
     Some(user_folders()?.config_dir().to_owned())
@@ -100,96 +91,77 @@ impl GameArgs {
     }
 
     pub(crate) fn origin(&self) -> Origin {
-        let mut rom = match &self.path {
-            Some(path) => Origin::File(path.clone()),
-            None => Origin::BuiltIn(self.demo.clone().unwrap_or_default()),
-        };
-        if self.changes.no_database {
-            rom = Origin::WithoutDatabase(Box::new(rom));
-        }
-        if let Some(track) = self.changes.track {
-            rom = Origin::AtTrack(Box::new(rom), track);
-        }
-        rom = self.changes.with_bios(rom);
-        match &self.changes.patch {
-            Some(patch) => Origin::Patched(Box::new(rom), patch.clone()),
-            None => rom,
+        Origin {
+            rom: match &self.path {
+                Some(path) => Rom::File(path.clone()),
+                None => Rom::BuiltIn(self.demo.clone().unwrap_or_default()),
+            },
+            no_database: self.changes.no_database,
+            track: self.changes.track,
+            bios: self.changes.bios.clone(),
+            patch: self.changes.patch.clone(),
         }
     }
 }
 
-/// Where a game comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Origin {
+pub(crate) enum Rom {
     File(PathBuf),
     BuiltIn(String),
-    WithoutDatabase(Box<Self>),
-    AtTrack(Box<Self>, usize),
-    WithBios(Box<Self>, PathBuf),
-    Patched(Box<Self>, PathBuf),
+}
+
+/// A ROM, and everything else that is needed to make a game of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub(crate) rom: Rom,
+    pub(crate) no_database: bool,
+    pub(crate) track: Option<usize>,
+    pub(crate) bios: Option<PathBuf>,
+    pub(crate) patch: Option<PathBuf>,
 }
 
 impl Origin {
     pub(crate) fn path(&self) -> Option<&Path> {
-        match self {
-            Self::File(path) => Some(path),
-            Self::BuiltIn(_) => None,
-            Self::WithoutDatabase(rom)
-            | Self::AtTrack(rom, _)
-            | Self::WithBios(rom, _)
-            | Self::Patched(rom, _) => rom.path(),
-        }
-    }
-
-    /// The file beside which its saved game and states go. A patch makes a game of its own.
-    #[cfg(feature = "window")]
-    pub(crate) fn home(&self) -> Option<&Path> {
-        self.patch().or(self.path())
-    }
-
-    #[cfg(feature = "window")]
-    pub(crate) fn patch(&self) -> Option<&Path> {
-        match self {
-            Self::Patched(_, patch) => Some(patch),
-            _ => None,
-        }
-    }
-
-    #[cfg(feature = "window")]
-    pub(crate) fn unpatched(&self) -> &Self {
-        match self {
-            Self::Patched(rom, _) => rom,
-            _ => self,
+        match &self.rom {
+            Rom::File(path) => Some(path),
+            Rom::BuiltIn(_) => None,
         }
     }
 
     /// What messages call it.
     pub(crate) fn label(&self) -> String {
-        match self {
-            Self::File(path) => path.display().to_string(),
-            Self::BuiltIn(name) => name.clone(),
-            Self::WithoutDatabase(rom) | Self::AtTrack(rom, _) | Self::WithBios(rom, _) => {
-                rom.label()
-            }
-            Self::Patched(rom, patch) => format!("{} with {}", rom.label(), patch.display()),
+        match &self.patch {
+            Some(patch) => format!("{} with {}", self.rom_label(), patch.display()),
+            None => self.rom_label(),
+        }
+    }
+
+    fn rom_label(&self) -> String {
+        match &self.rom {
+            Rom::File(path) => path.display().to_string(),
+            Rom::BuiltIn(name) => name.clone(),
         }
     }
 
     pub(crate) fn read(&self) -> Result<RomFile> {
-        let bytes = match self {
-            Self::File(path) => nestegg_files::read(path, Cartridge::MAX_FILE_SIZE)?,
-            Self::BuiltIn(name) => demos::rom(name).context("no such built-in game")?.to_vec(),
-            Self::WithoutDatabase(rom) => return Ok(rom.read()?.with_database(false)),
-            Self::AtTrack(rom, track) => return Ok(rom.read()?.with_track(*track)),
-            Self::WithBios(rom, bios) => return with_bios(rom.read()?, bios),
-            Self::Patched(rom, patch) => {
-                let mut rom = rom.read()?;
-                let patch = nestegg_files::read(patch, MAX_PATCH_SIZE)?;
-                rom.patch(&patch).with_context(|| self.label())?;
-                return Ok(rom);
-            }
+        let bytes = match &self.rom {
+            Rom::File(path) => nestegg_files::read(path, Cartridge::MAX_FILE_SIZE)?,
+            Rom::BuiltIn(name) => demos::rom(name).context("no such built-in game")?.to_vec(),
         };
-        RomFile::new(&self.label(), bytes).with_context(|| self.label())
+        let name = self.rom_label();
+        let mut file = RomFile::new(&name, bytes).context(name)?;
+        file = file.with_database(!self.no_database);
+        if let Some(track) = self.track {
+            file = file.with_track(track);
+        }
+        if let Some(bios) = &self.bios {
+            file = with_bios(file, bios)?;
+        }
+        if let Some(patch) = &self.patch {
+            let patch = nestegg_files::read(patch, MAX_PATCH_SIZE)?;
+            file.patch(&patch).with_context(|| self.label())?;
+        }
+        Ok(file)
     }
 
     pub(crate) fn open(&self) -> Result<Game> {

@@ -11,7 +11,7 @@ use super::storage::without_extension;
 use crate::game::Origin;
 
 fn find(origin: &Origin, extension: &str) -> Option<PathBuf> {
-    let stem = without_extension(origin.home()?);
+    let stem = without_extension(origin.patch.as_deref().or(origin.path())?);
     let spellings = [extension.to_owned(), extension.to_uppercase()];
     let mut paths = spellings
         .iter()
@@ -21,12 +21,15 @@ fn find(origin: &Origin, extension: &str) -> Option<PathBuf> {
 
 /// The game that a patch with the ROM's name makes. One that does not suit is left out, with a word.
 pub(super) fn patch(origin: &Origin, messages: &mut Messages) -> Option<(Origin, Game)> {
-    if origin.patch().is_some() {
+    if origin.patch.is_some() {
         return None;
     }
     let path = PATCH_EXTENSIONS.iter().find_map(|it| find(origin, it))?;
     let said = format!("Patched with {}", path.file_name()?.display());
-    let patched = Origin::Patched(Box::new(origin.clone()), path);
+    let patched = Origin {
+        patch: Some(path),
+        ..origin.clone()
+    };
     match patched.open() {
         Ok(game) => {
             messages.say(said);

@@ -2,14 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
 use nestegg::CheatError;
 use nestegg_play::{CheatList, NamedCheat};
 use serde::{Deserialize, Serialize};
 
-use super::actions::game;
 use super::menu::Command;
-use super::{Player, storage};
 
 /// All that a Game Genie code or `ADDR:VALUE` can hold.
 pub(super) const LETTERS: &str = "AEGIKLNOPSTUVXYZ0123456789BCDF:";
@@ -77,43 +74,20 @@ pub(super) fn typed_by(key: &str) -> Option<Command> {
     Some(Command::Type(letter))
 }
 
-impl<H> Player<'_, H> {
-    pub(super) fn type_code(&mut self, letter: Option<char>) {
-        match letter {
-            Some(letter) if self.typed.len() < LONGEST_CODE => self.typed.push(letter),
-            Some(_) => {}
-            None => _ = self.typed.pop(),
-        }
+/// Adds a letter to a code that is being typed, or with `None` deletes the last one.
+pub(super) fn type_into(code: &mut String, letter: Option<char>) {
+    match letter {
+        Some(letter) if code.len() < LONGEST_CODE => code.push(letter),
+        Some(_) => {}
+        None => _ = code.pop(),
     }
+}
 
-    pub(super) fn add_typed_cheat(&mut self) -> Result<()> {
-        let typed = Switches::from([(self.typed.clone().try_into()?, true)]);
-        self.change_cheats(|list| add_remembered(&typed, list))?;
-        self.typed.clear();
-        Ok(())
+/// Remembers only what has changed, so that a code from the command line is not kept unasked.
+pub(super) fn remember(switches: &mut Switches, before: &CheatList, after: &CheatList) {
+    for old in before.0.iter().filter(|cheat| !after.0.contains(cheat)) {
+        switches.retain(|codes, _| !codes.is(old));
     }
-
-    /// Remembers only what has changed, so that a code from the command line is not kept unasked.
-    pub(super) fn change_cheats(&mut self, change: impl FnOnce(&mut CheatList)) -> Result<()> {
-        ensure!(
-            self.recording.is_none(),
-            "cannot change cheats while recording"
-        );
-        let session = &mut game(&mut self.playing)?.session;
-        let before = session.setup().cheats.clone();
-        let mut after = before.clone();
-        change(&mut after);
-        session.set_cheats(after.clone());
-        self.settings.change(|settings| {
-            let switches = settings
-                .cheats
-                .entry(storage::unique_name(session.game()))
-                .or_default();
-            for old in before.0.iter().filter(|it| !after.0.contains(it)) {
-                switches.retain(|codes, _| !codes.is(old));
-            }
-            let new = after.0.iter().filter(|it| !before.0.contains(it));
-            switches.extend(new.map(|cheat| (Codes::of(cheat), cheat.is_on)));
-        })
-    }
+    let new = after.0.iter().filter(|cheat| !before.0.contains(cheat));
+    switches.extend(new.map(|cheat| (Codes::of(cheat), cheat.is_on)));
 }

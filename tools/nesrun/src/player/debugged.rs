@@ -5,13 +5,16 @@ use std::mem;
 use std::time::Duration;
 
 use anyhow::Result;
-use nestegg::{Console, Devices, Frame, Palette, Region};
+use nestegg::{Console, Devices, Palette, Region};
 use nestegg_debugger::{Refusal, Tick, Window, Wish};
-use nestegg_play::{Action, Controls, FrameClock, Input, Pace, SAMPLE_RATE, SoundFeed};
+use nestegg_play::{Action, Input, Pacer, SAMPLE_RATE, Step};
 
 use super::canvas::{Canvas, YELLOW};
-use super::host::{Event, Host, MouseButton};
+use super::events::{Context, Inputs, Request};
+use super::host::{Event, Host};
+use super::menu::Menu;
 use super::settings::SettingsFile;
+use super::speaker::Speaker;
 use crate::inspect::Viewer;
 
 pub(crate) struct Debugged<H> {
@@ -19,10 +22,9 @@ pub(crate) struct Debugged<H> {
     settings: SettingsFile,
     palette: Palette,
     region: Region,
-    controls: Controls,
-    clock: FrameClock,
-    sound: SoundFeed,
-    muted: bool,
+    inputs: Inputs,
+    pacer: Pacer,
+    speaker: Speaker,
     reset_wanted: bool,
 }
 
@@ -33,70 +35,65 @@ impl<H: Host> Debugged<H> {
             palette: Viewer::new(settings.palette.as_deref(), None)?.palette,
             settings,
             region,
-            controls: Controls::default(),
-            clock: FrameClock::default(),
-            sound: SoundFeed::new(SAMPLE_RATE),
-            muted: false,
+            inputs: Inputs::default(),
+            pacer: Pacer::new(SAMPLE_RATE),
+            speaker: Speaker::default(),
             reset_wanted: false,
         })
     }
 
     fn handle(&mut self, event: Event) -> Option<Action> {
-        let (controls, map) = (&mut self.controls, &self.settings.keymap);
-        match event {
-            Event::Down(source, name) => return controls.press(map, source, &name),
-            Event::Moved(id, axis, position) => return controls.tilt(map, id, axis, position),
-            Event::Quit => return Some(Action::Quit),
-            Event::Up(source, name) => controls.release(source, &name),
-            Event::Plugged(id) => _ = controls.plug(id),
-            Event::Unplugged(id) => controls.unplug(id),
-            Event::Pointed(across, down) => {
-                let (x, y) = (across * Frame::WIDTH as f64, down * Frame::HEIGHT as f64);
-                controls.point(x.floor() as i32, y.floor() as i32);
-            }
-            Event::Mouse(MouseButton::Left, down) => controls.click(Action::Fire, down),
-            Event::Mouse(MouseButton::Right, down) => controls.click(Action::FireAway, down),
-            Event::Repeat(_) | Event::Wheel(_) | Event::Dropped(_) => {}
+        let mut context = Context {
+            keymap: &self.settings.keymap,
+            menu: &mut Menu::default(),
+            hidden_lines: 0,
+            // There is no menu for the right button to open.
+            has_zapper: true,
+            shows_views: false,
+        };
+        match self.inputs.handle(event, &mut context)? {
+            Request::Act(action) => Some(action),
+            _ => None,
         }
-        None
     }
 }
 
 impl<H: Host> Window for Debugged<H> {
     fn time_to_tick(&self) -> Duration {
-        self.clock.time_to_next(self.host.now())
+        self.pacer.time_to_next(self.host.now())
     }
 
     fn tick(&mut self) -> Tick {
-        self.controls.end_frame();
+        self.inputs.controls.end_frame();
         let mut wish = None;
         while let Some(event) = self.host.poll_event() {
             match self.handle(event) {
                 Some(Action::Quit) => wish = Some(Wish::Quit),
                 Some(Action::Pause | Action::Menu) => wish = wish.or(Some(Wish::Pause)),
                 Some(Action::Reset) => self.reset_wanted = true,
-                Some(Action::Mute) => self.muted ^= true,
+                Some(Action::Mute) => self.speaker.is_muted ^= true,
                 _ => {}
             }
         }
-        let mut frames = (self.clock).take_due(self.host.now(), self.region.frame_rate());
-        if let Pace::Play(speed) = Pace::of(&self.controls, false) {
-            frames *= speed;
-        }
+        let now = self.host.now();
+        let steps = self
+            .pacer
+            .steps_due(now, self.region, &self.inputs.controls);
+        let frames = steps.iter().flatten().filter(|&&step| step == Step::Frame);
+        let frames = frames.count() as u32;
         Tick { frames, wish }
     }
 
     fn input(&mut self, devices: Devices) -> Input {
-        let mut input = self.controls.input(devices);
+        let mut input = self.inputs.controls.input(devices);
         input.reset = mem::take(&mut self.reset_wanted);
         input
     }
 
     fn play_sound(&mut self, console: &mut Console) {
-        if !self.muted {
-            super::queue_sound(&mut self.host, &mut self.sound, &self.settings, console);
-        }
-        console.set_sample_rate(self.sound.sample_rate());
+        let volume = self.settings.volume;
+        self.speaker
+            .play(console, &mut self.pacer, volume, &mut self.host);
     }
 
     fn show(&mut self, console: &Console, is_playing: bool) -> Result<(), Refusal> {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use nestegg_play::{Action, Table};
 
 use super::canvas::Canvas;
-use crate::game::Origin;
+use crate::game::Rom;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Page {
@@ -25,7 +25,8 @@ pub(super) enum Page {
     Bind(Table, Action),
     Picture,
     Cheats,
-    NewCheat,
+    /// With the code that has been typed so far.
+    NewCheat(String),
     Help,
 }
 
@@ -40,7 +41,7 @@ pub(super) enum Command {
     Act(Action),
     /// Goes back to the game.
     ActAndClose(Action),
-    Play(Origin),
+    Play(Rom),
     Resume(PathBuf),
     Power,
     Save(u8),
@@ -52,7 +53,7 @@ pub(super) enum Command {
     SwitchCheat(usize),
     /// A letter of a cheat, or `None` to rub one out.
     Type(Option<char>),
-    AddCheat,
+    AddCheat(String),
     ForgetCheats,
 }
 
@@ -147,6 +148,10 @@ impl Menu {
 
     pub(super) fn page(&self) -> Option<&Page> {
         self.places.last().map(|place| &place.page)
+    }
+
+    pub(super) fn page_mut(&mut self) -> Option<&mut Page> {
+        self.places.last_mut().map(|place| &mut place.page)
     }
 
     pub(super) fn binding(&self) -> Option<&Page> {

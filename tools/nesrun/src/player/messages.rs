@@ -16,6 +16,8 @@ pub(super) struct Messages {
     warning: Option<Message>,
     notice: Option<Message>,
     hint: Option<Message>,
+    /// The time that was given last.
+    now: Option<Duration>,
 }
 
 impl Messages {
@@ -49,7 +51,8 @@ impl Messages {
     }
 
     /// The hint waits until the game shows.
-    pub(super) fn pass_time(&mut self, time: Duration, is_game_showing: bool) {
+    pub(super) fn pass_time(&mut self, now: Duration, is_game_showing: bool) {
+        let time = now.saturating_sub(self.now.replace(now).unwrap_or(now));
         let hint = is_game_showing.then_some(&mut self.hint);
         for slot in [&mut self.warning, &mut self.notice]
             .into_iter()
@@ -91,12 +94,13 @@ mod tests {
     #[test]
     fn a_warning_outlasts_notices() {
         let mut messages = Messages::default();
+        messages.pass_time(Duration::ZERO, true);
         messages.warn("the disk is full".to_owned());
         messages.say("Slot 2");
         assert_eq!(messages.lines(10, true), ["the disk", "is full", "Slot 2"]);
         messages.pass_time(Duration::from_secs(3), true);
         assert_eq!(messages.lines(31, true), ["the disk is full"]);
-        messages.pass_time(Duration::from_secs(3), true);
+        messages.pass_time(Duration::from_secs(6), true);
         assert!(messages.lines(31, true).is_empty());
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use nestegg::Palette;
 use nestegg_play::{Action, Change, NamedCheat, RomFile, Table};
 use nestegg_toolkit::demos;
 
@@ -9,9 +10,9 @@ use super::canvas::Canvas;
 use super::menu::Command::{self, Act, ActAndClose, Close, Open};
 use super::menu::{Item, Page, Sheet};
 use super::playing::{Playing, SLOTS, Slot};
-use super::settings::Overscan;
-use super::{Player, cheats, recent};
-use crate::game::{self, Origin};
+use super::settings::{Overscan, Settings};
+use super::{cheats, recent};
+use crate::game::{self, Rom};
 
 const RECENT_SHOWN: usize = 5;
 
@@ -69,7 +70,7 @@ fn title_of(table: Table) -> &'static str {
     }
 }
 
-fn on_or_off(is_on: bool) -> &'static str {
+pub(super) fn on_or_off(is_on: bool) -> &'static str {
     if is_on { "on" } else { "off" }
 }
 
@@ -98,9 +99,20 @@ fn age_of(file: &Path) -> String {
     }
 }
 
-impl<H> Player<'_, H> {
+/// All that the pages show.
+pub(super) struct Pages<'a> {
+    pub(super) playing: Option<&'a Playing>,
+    pub(super) settings: &'a Settings,
+    pub(super) palette: &'a Palette,
+    pub(super) data_folder: Option<&'a Path>,
+    pub(super) is_muted: bool,
+    pub(super) is_slow: bool,
+    pub(super) is_recording_gif: bool,
+}
+
+impl Pages<'_> {
     pub(super) fn sheet(&self, page: &Page) -> Sheet {
-        match (page, &self.playing) {
+        match (page, self.playing) {
             (Page::Folder(folder), _) => folder_sheet(folder),
             (Page::Controls, _) => controls_sheet(),
             (&Page::Bindings(table), _) => {
@@ -126,7 +138,7 @@ impl<H> Player<'_, H> {
                 )
             }
             (Page::Picture, _) => self.picture_sheet(),
-            (Page::NewCheat, _) => new_cheat_sheet(&self.typed),
+            (Page::NewCheat(typed), _) => new_cheat_sheet(typed),
             (Page::Cheats, Some(playing)) => cheats_sheet(playing),
             (Page::Help, _) => self.help_sheet(),
             (Page::Resume, Some(playing)) => self.resume_sheet(playing),
@@ -138,11 +150,7 @@ impl<H> Player<'_, H> {
     }
 
     fn home_sheet(&self) -> Sheet {
-        let mut recent = self
-            .data_folder
-            .as_deref()
-            .map(recent::games)
-            .unwrap_or_default();
+        let mut recent = self.data_folder.map(recent::games).unwrap_or_default();
         recent.retain(|path| path.exists());
         recent.truncate(RECENT_SHOWN);
         let near_last = recent
@@ -153,17 +161,17 @@ impl<H> Player<'_, H> {
             .unwrap_or_default();
 
         let mut items = Vec::from_iter(recent.first().map(|_| heading("Recent")));
-        let play = |name: &str, origin| item(format!(" {name}"), Command::Play(origin));
+        let play = |name: &str, rom| item(format!(" {name}"), Command::Play(rom));
         items.extend(
             recent
                 .into_iter()
-                .map(|path| play(&name_of(&path), Origin::File(path))),
+                .map(|path| play(&name_of(&path), Rom::File(path))),
         );
         items.push(heading("Built in"));
         items.extend(
             demos::NAMES
                 .iter()
-                .map(|&name| play(name, Origin::BuiltIn(name.into()))),
+                .map(|&name| play(name, Rom::BuiltIn(name.into()))),
         );
         items.push(item("Open a file...", Open(Page::Folder(folder))));
         if self.playing.is_none() {
@@ -177,17 +185,17 @@ impl<H> Player<'_, H> {
     }
 
     fn main_sheet(&self, playing: &Playing) -> Sheet {
-        let volume = if self.muted {
+        let volume = if self.is_muted {
             "off".to_owned()
         } else {
             self.settings.volume.to_string()
         };
-        let gif = if self.gif.is_some() {
+        let gif = if self.is_recording_gif {
             "Stop the GIF"
         } else {
             "Record a GIF"
         };
-        let mut items = vec![item("Play on", Close), item("States", Open(Page::States))];
+        let mut items = vec![item("Continue", Close), item("States", Open(Page::States))];
         let undo = |deed| item(format!("Undo {deed}"), ActAndClose(Action::Undo));
         items.extend(playing.last_deed.map(undo));
         let next = Change::by(1, playing.session.console().cartridge());
@@ -201,7 +209,7 @@ impl<H> Player<'_, H> {
             item("Volume", Command::Volume).showing(format!("< {volume} >")),
             item("Picture", Open(Page::Picture)),
             item("Cheats", Open(Page::Cheats)),
-            item("Slow motion", Act(Action::SlowMotion)).showing(on_or_off(self.slow)),
+            item("Slow motion", Act(Action::SlowMotion)).showing(on_or_off(self.is_slow)),
             item(gif, ActAndClose(Action::Gif)),
             item("Another game", Open(Page::Home)),
             item("Quit", Act(Action::Quit)),
@@ -214,7 +222,7 @@ impl<H> Player<'_, H> {
             .session
             .preview(&game::read_state(state?).ok()?)
             .ok()?;
-        Some(Canvas::of_frame(console.frame(), &self.viewer.palette))
+        Some(Canvas::of_frame(console.frame(), self.palette))
     }
 
     fn resume_sheet(&self, playing: &Playing) -> Sheet {
@@ -257,7 +265,7 @@ impl<H> Player<'_, H> {
         let offer = |label, command, state: Option<PathBuf>| {
             state.map(|path| item(label, command).beside(self.thumbnail(playing, Some(&path))))
         };
-        let now = Canvas::of_frame(playing.session.console().frame(), &self.viewer.palette);
+        let now = Canvas::of_frame(playing.session.console().frame(), self.palette);
         let items = [
             offer("Load", Command::Load(number), playing.find(slot)),
             Some(item("Save here", Command::Save(number)).beside(Some(now))),
@@ -276,7 +284,7 @@ impl<H> Player<'_, H> {
     }
 
     fn picture_sheet(&self) -> Sheet {
-        let settings = &self.settings;
+        let settings = self.settings;
         let overscan = if settings.overscan == Overscan::Hide {
             "hidden"
         } else {
@@ -327,7 +335,7 @@ fn controls_sheet() -> Sheet {
     let mut items = Table::ALL
         .map(|it| item(title_of(it), Open(Page::Bindings(it))))
         .to_vec();
-    items.push(item("Put all back as built in", Command::BuiltInKeys));
+    items.push(item("Reset to defaults", Command::BuiltInKeys));
     sheet("Controls", items, "")
 }
 
@@ -337,9 +345,12 @@ fn cheats_sheet(playing: &Playing) -> Sheet {
         item(&cheat.name, Command::SwitchCheat(index)).showing(on_or_off(cheat.is_on))
     };
     let mut items: Vec<_> = cheats.iter().enumerate().map(switch).collect();
-    items.push(item("Add a code...", Command::Open(Page::NewCheat)));
+    items.push(item(
+        "Add a code...",
+        Command::Open(Page::NewCheat(String::new())),
+    ));
     if cheats.iter().any(|cheat| !cheat.is_on) {
-        items.push(item("Forget those that are off", Command::ForgetCheats));
+        items.push(item("Remove disabled cheats", Command::ForgetCheats));
     }
     sheet(
         "Cheats",
@@ -351,8 +362,8 @@ fn cheats_sheet(playing: &Playing) -> Sheet {
 /// The letters are items too, for a gamepad or the mouse.
 fn new_cheat_sheet(typed: &str) -> Sheet {
     let mut items = vec![
-        item("Add it", Command::AddCheat),
-        item("Rub out", Command::Type(None)),
+        item("Add it", Command::AddCheat(typed.to_owned())),
+        item("Backspace", Command::Type(None)),
     ];
     items.extend(
         cheats::LETTERS
@@ -391,7 +402,7 @@ fn folder_sheet(folder: &Path) -> Sheet {
         .into_iter()
         .chain(entries.into_iter().map(|(is_file, _, path)| {
             if is_file {
-                item(name_of(&path), Command::Play(Origin::File(path)))
+                item(name_of(&path), Command::Play(Rom::File(path)))
             } else {
                 enter(name_of(&path) + "/", path)
             }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use nestegg_files::with_ending;
-use nestegg_play::{Game, Session, SessionError, Setup};
+use nestegg_play::{Change, Controls, Game, Input, InputScript, Session, SessionError, Setup};
 
 use super::battery::Battery;
 use super::messages::Messages;
@@ -62,6 +62,16 @@ pub(super) struct Playing {
     pub(super) storage: Storage,
     pub(super) battery: Option<Battery>,
     pub(super) last_deed: Option<Deed>,
+    /// The input of `--input`, which the player's own is added to.
+    pub(super) script: InputScript,
+    /// The slot that the keys save and load.
+    pub(super) slot: u8,
+    reset_wanted: bool,
+    change_wanted: Option<Change>,
+}
+
+pub(super) fn open(playing: &mut Option<Playing>) -> Result<&mut Playing> {
+    playing.as_mut().context("no game is open")
 }
 
 impl Playing {
@@ -69,9 +79,14 @@ impl Playing {
         origin: Origin,
         game: Game,
         setup: Setup,
+        script: InputScript,
         data_folder: Option<&Path>,
     ) -> Self {
-        let storage = Storage::new(origin.home(), &game, data_folder);
+        let storage = Storage::new(
+            origin.patch.as_deref().or(origin.path()),
+            &game,
+            data_folder,
+        );
         let session = Session::new(game, setup);
         Self {
             battery: Battery::new(&session, storage.clone()),
@@ -79,7 +94,56 @@ impl Playing {
             origin,
             session,
             storage,
+            script,
+            slot: 1,
+            reset_wanted: false,
+            change_wanted: None,
         }
+    }
+
+    /// Presses the reset button at the next frame.
+    pub(super) fn reset(&mut self) {
+        self.reset_wanted = true;
+    }
+
+    /// Changes a disk's side, or the track of music, at the next frame.
+    pub(super) fn change_side(&mut self, steps: isize, messages: &mut Messages) {
+        self.change_wanted = Change::by(steps, self.session.console().cartridge());
+        if self.change_wanted.is_none() {
+            messages.say("A cartridge has no sides");
+        }
+    }
+
+    pub(super) fn next_input(&mut self, controls: &Controls) -> Input {
+        let held = controls.input(self.session.console().devices());
+        let mut input = self.script.under(self.session.frame(), held);
+        input.reset |= std::mem::take(&mut self.reset_wanted);
+        input.change = self.change_wanted.take().or(input.change);
+        input
+    }
+
+    pub(super) fn play_frame(&mut self, input: Input, messages: &mut Messages) {
+        let was_jammed = self.session.console().is_jammed();
+        let last_side = Change::by(0, self.session.console().cartridge());
+        self.session.play_frame(input);
+        let console = self.session.console();
+        if let Some(side) = Change::by(0, console.cartridge())
+            && Some(side) != last_side
+        {
+            messages.say(side.label());
+        }
+        if console.is_jammed() && !was_jammed {
+            messages.warn(game::jam_report(console));
+        }
+    }
+
+    pub(super) fn rewind(&mut self, frames: u32, messages: &mut Messages) -> Result<()> {
+        if !self.go_back(messages, |session, back_up| {
+            session.rewind(frames.into(), back_up)
+        })? {
+            messages.say("Can't rewind any further");
+        }
+        Ok(())
     }
 }
 

@@ -31,7 +31,7 @@ impl Recording {
         if setup.warm_up {
             options.push_str(" --warm-up");
         }
-        if let Some(patch) = playing.origin.patch() {
+        if let Some(patch) = &playing.origin.patch {
             let _ = write!(options, " --patch {}", quoted(patch));
         }
         for cheat in console.cheats() {

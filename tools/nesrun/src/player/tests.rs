@@ -7,6 +7,7 @@ mod play;
 mod saved_games;
 
 use std::fs;
+use std::time::Duration;
 
 use clap::Parser;
 use nestegg::Console;

@@ -43,7 +43,7 @@ fn the_menu_and_the_keys_pause_the_game_and_escape_backs_out() {
     for key in ["F8", "Escape"] {
         player.tap(key);
     }
-    assert!(!player.showing_views && !player.menu.is_open() && !player.is_over());
+    assert!(!player.display.shows_views && !player.menu.is_open() && !player.is_over());
 }
 
 #[test]
@@ -187,7 +187,7 @@ fn a_cheat_is_typed_switched_remembered_and_forgotten() {
     let mut player = play(&folder, "--cheat 301:1");
     player.tap("Escape");
     player.choose(&["Cheats", "Add a code", "Add it"]);
-    assert_eq!(player.menu.page(), Some(&Page::NewCheat));
+    assert_eq!(player.menu.page(), Some(&Page::NewCheat(String::new())));
     for key in ["3", "0", "Z", "Backspace", "2", ";", "7"] {
         player.tap(key);
     }
@@ -199,6 +199,6 @@ fn a_cheat_is_typed_switched_remembered_and_forgotten() {
     );
     player.choose(&["302:7"]);
     assert_eq!(cheated(&play(&folder, "")), [0, 0]);
-    player.choose(&["Forget"]);
+    player.choose(&["Remove"]);
     assert!(play(&folder, "").session().setup().cheats.0.is_empty());
 }

@@ -1,5 +1,9 @@
 //! `nestegg-web-bindgen IN.wasm FOLDER` writes `core.js`, its types and `core_bg.wasm`.
 
+mod order;
+
+use std::path::Path;
+
 use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -15,5 +19,8 @@ fn main() -> Result<()> {
         .omit_default_module_path(false)
         .remove_name_section(true)
         .remove_producers_section(true)
-        .generate(folder)
+        .generate(folder)?;
+    let path = Path::new(folder).join("core_bg.wasm");
+    std::fs::write(&path, order::group_similar(&std::fs::read(&path)?)?)?;
+    Ok(())
 }

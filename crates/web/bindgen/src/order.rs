@@ -1,0 +1,61 @@
+//! Puts similar functions next to each other, because gzip finds a repeat only within 32 KiB. The
+//! code stays the same, and the download is about a twentieth smaller.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use walrus::ModuleConfig;
+use wasmparser::{Parser, Payload};
+
+/// Two functions are similar if they share many runs of this many bytes.
+const RUN_LENGTH: usize = 8;
+
+/// The same module with its functions in another order.
+pub fn group_similar(wasm: &[u8]) -> Result<Vec<u8>> {
+    let mut bodies = Vec::new();
+    for payload in Parser::new(0).parse_all(wasm) {
+        if let Payload::CodeSectionEntry(body) = payload? {
+            bodies.push(body.as_bytes());
+        }
+    }
+    let ranks = ranks(&bodies);
+    let mut config = ModuleConfig::new();
+    config.generate_producers_section(false);
+    config.function_order(move |module, functions| {
+        let ids = module.funcs.iter_local().map(|(id, _)| id);
+        let rank_of: HashMap<_, _> = ids.zip(&ranks).collect();
+        functions.sort_by_key(|function| rank_of[&function.id()]);
+    });
+    Ok(config.parse(wasm)?.emit_wasm())
+}
+
+/// The new position of each function. Each is followed by the most similar one that is left.
+fn ranks(bodies: &[&[u8]]) -> Vec<usize> {
+    let runs: Vec<HashSet<&[u8]>> = bodies
+        .iter()
+        .map(|body| body.windows(RUN_LENGTH).collect())
+        .collect();
+    let mut users: HashMap<&[u8], Vec<usize>> = HashMap::new();
+    for (function, runs) in runs.iter().enumerate() {
+        for run in runs {
+            users.entry(run).or_default().push(function);
+        }
+    }
+
+    let mut ranks = vec![0; bodies.len()];
+    let mut left: Vec<usize> = (1..bodies.len()).collect();
+    let mut last = 0;
+    for rank in 1..bodies.len() {
+        let mut shared = vec![0; bodies.len()];
+        for &function in runs[last].iter().flat_map(|run| &users[run]) {
+            shared[function] += 1;
+        }
+        let similarity = |function: usize| {
+            (shared[function] << 16) / (1 + runs[function].len() + runs[last].len())
+        };
+        let best = (0..left.len()).max_by_key(|&index| similarity(left[index]));
+        last = left.remove(best.unwrap_or_default());
+        ranks[last] = rank;
+    }
+    ranks
+}

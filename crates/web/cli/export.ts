@@ -1,4 +1,5 @@
-import { readFileSync, readdirSync, statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { unzipSync, zipSync } from "fflate";
 import { Console, init } from "../ts/console.js";
@@ -13,16 +14,28 @@ const PLAYER = new URL("page/", import.meta.url);
 export interface Request {
   rom: string;
   title: string;
-  id: string;
+  /** By default that of the earlier export which this one replaces, or else a new one. */
+  id: string | undefined;
   out: string;
   force: boolean;
 }
 
+export interface Exported {
+  folder: string;
+  zip: string;
+  id: string;
+}
+
 /** Writes a game's page as a folder and a zip, by the rule of `docs/files.md`. */
-export async function exportGame(request: Request): Promise<{ folder: string; zip: string }> {
-  const files = await pageFiles(request);
+export async function exportGame(request: Request): Promise<Exported> {
   const folder = resolve(request.out);
   const zip = `${folder}.zip`;
+  const { files, game, region } = await gameAndPlayer(request.rom);
+  const inFolder = pageInFolder(folder);
+  const inZip = readZip(zip);
+  const { title } = request;
+  const id = request.id ?? idOf(inFolder) ?? idOf(inZip?.page) ?? newId(title, game);
+  files[INDEX] = Buffer.from(fill({ title, id, region }));
   const outputs = new Map(Object.entries(files).map(([name, file]) => [join(folder, name), file]));
   outputs.set(zip, zipSync(files, { level: 9 }));
 
@@ -31,14 +44,20 @@ export async function exportGame(request: Request): Promise<{ folder: string; zi
   }
   if (!request.force) {
     const advice = "is not an earlier export; choose another --out, or pass --force";
-    if (!isFreeFolder(folder)) throw new Error(`${folder} ${advice}`);
-    if (!isFreeZip(zip, Object.keys(files))) throw new Error(`${zip} ${advice}`);
+    // Whatever else an earlier export's folder has gained is left as it is.
+    if (!isEmpty(folder) && !isOurs(inFolder)) throw new Error(`${folder} ${advice}`);
+    // A zip is replaced whole, so one that has gained other files is no longer ours.
+    const isOurZip =
+      isOurs(inZip?.page) && inZip?.names.every((name) => Object.hasOwn(files, name));
+    if (!isEmpty(zip) && !isOurZip) throw new Error(`${zip} ${advice}`);
   }
   writeAll(outputs);
-  return { folder, zip };
+  return { folder, zip, id };
 }
 
-async function pageFiles({ rom, title, id }: Request): Promise<Record<string, Uint8Array>> {
+async function gameAndPlayer(
+  rom: string,
+): Promise<{ files: Record<string, Uint8Array>; game: Uint8Array; region: string }> {
   const player = readdirSync(PLAYER).map((it) => [it, readFileSync(new URL(it, PLAYER))] as const);
   const files: Record<string, Uint8Array> = Object.fromEntries(player);
   await init(files["core_bg.wasm"]);
@@ -49,7 +68,7 @@ async function pageFiles({ rom, title, id }: Request): Promise<Record<string, Ui
     const game = readFileSync(rom);
     // The file's name may hold its region, and the page has another name for it.
     const { region } = await Console.open(game, { name: basename(rom) });
-    return { ...files, "game.nes": game, [INDEX]: Buffer.from(fill({ title, id, region })) };
+    return { files: { ...files, "game.nes": game }, game, region };
   } catch (cause) {
     throw new Error(`${rom}: ${(cause as Error).message}`, { cause });
   }
@@ -61,24 +80,35 @@ function fill(texts: Record<string, string>): string {
   );
 }
 
-function isOurs(page: Uint8Array | undefined): boolean {
-  return new TextDecoder().decode(page).includes(MARK);
+function isOurs(page: string | undefined): boolean {
+  return page?.includes(MARK) ?? false;
 }
 
-/** Whatever else an earlier export's folder has gained is left as it is. */
-function isFreeFolder(folder: string): boolean {
-  const found = statSync(folder, { throwIfNoEntry: false });
-  if (!found?.isDirectory()) return !found;
-  const names = readdirSync(folder);
-  return names.length === 0 || (names.includes(INDEX) && isOurs(readFileSync(join(folder, INDEX))));
+function idOf(page: string | undefined): string | undefined {
+  const id = isOurs(page) ? page?.match(/\sgame-id="([^"]+)"/)?.[1] : undefined;
+  return id?.replace(/&#(\d+);/g, (_, code: string) => String.fromCharCode(Number(code)));
 }
 
-/** A zip is replaced whole, so one that has gained other files is no longer ours. */
-function isFreeZip(zip: string, ours: string[]): boolean {
-  const found = statSync(zip, { throwIfNoEntry: false });
-  if (!found || (found.size === 0 && !found.isDirectory())) return true;
-  if (found.size > 2 * Console.maxFileSize()) return false;
+/** The hash tells apart two authors' games with one title, and gives a repeatable export. */
+function newId(title: string, game: Uint8Array): string {
+  return `${title} ${createHash("sha256").update(game).digest("hex").slice(0, 8)}`;
+}
+
+/** Whether nothing is at the path, or an empty folder or zip. */
+function isEmpty(path: string): boolean {
+  const found = statSync(path, { throwIfNoEntry: false });
+  return found?.isDirectory() ? readdirSync(path).length === 0 : !found?.size;
+}
+
+function pageInFolder(folder: string): string | undefined {
+  const path = join(folder, INDEX);
+  return existsSync(path) ? readFileSync(path, "utf8") : undefined;
+}
+
+/** The names in a zip and its page, if it can be read. */
+function readZip(zip: string): { names: string[]; page: string } | undefined {
   try {
+    if (statSync(zip).size > 2 * Console.maxFileSize()) return undefined;
     const names: string[] = [];
     const unpacked = unzipSync(readFileSync(zip), {
       filter: ({ name, originalSize }) => {
@@ -86,8 +116,8 @@ function isFreeZip(zip: string, ours: string[]): boolean {
         return name === INDEX && originalSize < 1 << 20;
       },
     });
-    return names.every((name) => ours.includes(name)) && isOurs(unpacked[INDEX]);
+    return { names, page: new TextDecoder().decode(unpacked[INDEX]) };
   } catch {
-    return false;
+    return undefined;
   }
 }

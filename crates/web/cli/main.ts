@@ -7,7 +7,8 @@ const USAGE = `usage: nestegg-web export GAME.nes --title TITLE [--out FOLDER] [
        nestegg-web serve [FOLDER] [--port N]
 
 export writes FOLDER (default: web) and FOLDER.zip, for itch.io or any static host.
-  --id ID   what players' saved games are kept under (default: the title); keep it in updates
+  --id ID   what players' saves are kept under; keep it in updates (default: the id of the
+            earlier export in FOLDER, or else a new one)
   --force   write into a folder, or over a zip, that is not an earlier export
 serve shows FOLDER to this computer alone, on port 8502 unless that is taken.`;
 
@@ -33,9 +34,12 @@ async function main(): Promise<void> {
   if (verb === "export") {
     if (!path || !title?.trim()) throw new UsageError("export needs a game and a --title");
     if (!out || id === "") throw new UsageError("--out and --id cannot be empty");
-    const { folder, zip } = await exportGame({ rom: path, title, id: id ?? title, out, force });
-    console.log(`Wrote ${folder} and ${zip}.`);
-    console.log(`Saved games are kept under the id ${JSON.stringify(id ?? title)}.`);
+    const exported = await exportGame({ rom: path, title, id, out, force });
+    console.log(`Wrote ${exported.folder} and ${exported.zip}.`);
+    console.log(`Players' saves are kept under the id ${JSON.stringify(exported.id)}.`);
+    if (id === undefined) {
+      console.log("Later exports to this folder keep that id. Give a different game another --id.");
+    }
   } else if (verb === "serve") {
     if (port !== undefined && !/^\d+$/.test(port)) throw new UsageError("--port takes a number");
     const { url } = await serve(path ?? "web", port === undefined ? undefined : Number(port));

@@ -66,6 +66,20 @@ test("an earlier export is replaced, through links, and what was added to its fo
   assert.equal(fs.readlinkSync(join(cwd, "web.zip")), "upload.zip");
 });
 
+test("an export keeps the earlier one's id, and two games with one title get different ids", () => {
+  const idAfter = (cwd: string, game: string, ...words: string[]): string | undefined => {
+    assert.equal(command(cwd, "export", builtIn(game), "--title", ...words).status, 0);
+    return /game-id="(.*?)"/.exec(fs.readFileSync(join(cwd, "web/index.html"), "utf8"))?.[1];
+  };
+  const cwd = scratch();
+  const id = idAfter(cwd, "eggs", 'Tom & "Co"');
+  assert.equal(idAfter(cwd, "maze", "Tom v1.1"), id);
+  fs.rmSync(join(cwd, "web"), { recursive: true });
+  assert.equal(idAfter(cwd, "jump", "Tom v1.2"), id, "the zip has it too");
+  assert.equal(idAfter(cwd, "jump", "Tom v1.2", "--id", "other"), "other");
+  assert.notEqual(idAfter(scratch(), "maze", 'Tom & "Co"'), id);
+});
+
 test("any other folder or zip needs --force", () => {
   const earlier = scratch();
   command(earlier, ...EXPORT);

@@ -1,9 +1,9 @@
 //! The file inside a `.zip`.
 
-use std::io::{self, Cursor, Read};
+use std::{io, iter};
 
-use zip::ZipArchive;
-use zip::result::ZipError;
+use miniz_oxide::inflate::decompress_slice_iter_to_slice;
+use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord};
 
 /// Why a `.zip` did not give the one file that was wanted of it.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +18,9 @@ pub enum ArchiveError {
     /// Several have.
     #[error("the zip file holds {} such files, as {:?} and {:?}; unpack the one you want", .0.len(), .0[0], .0[1])]
     Several(Vec<String>),
+    /// The file needs a password, or is compressed by a method other than Deflate.
+    #[error("{0:?} is encrypted or uses an unsupported compression method; unpack it first")]
+    Unsupported(String),
     /// It unpacks to too much.
     #[error("{name:?} unpacks to {size} bytes, which is over the limit of {} MiB", limit >> 20)]
     TooLarge {
@@ -30,10 +33,8 @@ pub enum ArchiveError {
     },
 }
 
-impl From<ZipError> for ArchiveError {
-    fn from(error: ZipError) -> Self {
-        Self::Damaged(error.into())
-    }
+fn damaged(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> ArchiveError {
+    ArchiveError::Damaged(io::Error::new(io::ErrorKind::InvalidData, cause))
 }
 
 pub(crate) fn is_zip(file: &[u8]) -> bool {
@@ -48,38 +49,129 @@ pub(crate) fn unpack(
     endings: &'static [&'static str],
     limit: usize,
 ) -> Result<(String, Vec<u8>), ArchiveError> {
-    let mut archive = ZipArchive::new(Cursor::new(file))?;
-    let is_there = |ending: &&str| {
-        archive
-            .file_names()
-            .flatten()
-            .any(|name| is_wanted(&name, &[ending]))
-    };
-    let ending = Vec::from_iter(endings.iter().copied().find(is_there));
-    let (indices, mut names): (Vec<usize>, Vec<String>) = (archive.file_names().enumerate())
-        .filter_map(|(index, name)| Some((index, name.ok()?.into_owned())))
-        .filter(|(_, name)| is_wanted(name, &ending))
-        .unzip();
-    let (entry, name) = match indices[..] {
-        [] => return Err(ArchiveError::Missing(endings)),
-        [index] => (archive.by_index(index)?, names.remove(0)),
-        _ => return Err(ArchiveError::Several(names)),
-    };
-    let size = entry.size();
+    let archive = ZipArchive::from_slice(file).map_err(damaged)?;
+    let records: Vec<_> = (archive.entries().collect::<Result<_, _>>()).map_err(damaged)?;
+    let record = only_record(&records, endings)?;
+    let name = name_of(record);
+    let size = record.uncompressed_size_hint();
     if size > limit as u64 {
         return Err(ArchiveError::TooLarge { name, size, limit });
     }
-    let mut bytes = Vec::with_capacity(size as usize + 1);
-    // The byte past its end is asked for so that the checksum is tested.
-    (entry.take(size + 1).read_to_end(&mut bytes)).map_err(ArchiveError::Damaged)?;
-    if bytes.len() as u64 > size {
-        return Err(ArchiveError::Damaged(io::ErrorKind::FileTooLarge.into()));
+    if record.flags().is_encrypted() {
+        return Err(ArchiveError::Unsupported(name));
+    }
+
+    let packed = archive.get_entry(record.wayfinder()).map_err(damaged)?;
+    let bytes = match record.compression_method() {
+        CompressionMethod::STORE => packed.data().to_vec(),
+        CompressionMethod::DEFLATE => inflate(packed.data(), size as usize)?,
+        _ => return Err(ArchiveError::Unsupported(name)),
+    };
+    if bytes.len() as u64 != size || crc32fast::hash(&bytes) != record.crc32() {
+        return Err(damaged("its contents do not match their size or checksum"));
     }
     Ok((name, bytes))
 }
 
+fn only_record<'a>(
+    records: &'a [ZipFileHeaderRecord<'a>],
+    endings: &'static [&'static str],
+) -> Result<&'a ZipFileHeaderRecord<'a>, ArchiveError> {
+    for ending in endings {
+        let found: Vec<_> = (records.iter())
+            .filter(|record| is_wanted(&name_of(record), ending))
+            .collect();
+        match found[..] {
+            [] => {}
+            [record] => return Ok(record),
+            _ => {
+                return Err(ArchiveError::Several(
+                    found.into_iter().map(name_of).collect(),
+                ));
+            }
+        }
+    }
+    Err(ArchiveError::Missing(endings))
+}
+
+fn name_of(record: &ZipFileHeaderRecord<'_>) -> String {
+    String::from_utf8_lossy(record.file_path().as_bytes()).into_owned()
+}
+
 /// macOS packs a `._NAME` of metadata beside each file.
-fn is_wanted(name: &str, endings: &[&str]) -> bool {
-    let name = crate::text::file_name(name).to_lowercase();
-    endings.iter().any(|ending| name.ends_with(ending)) && !name.starts_with("._")
+fn is_wanted(name: &str, ending: &str) -> bool {
+    let name = crate::text::file_name(name).to_ascii_lowercase();
+    name.ends_with(ending) && !name.starts_with("._")
+}
+
+/// Never makes more than `size` bytes, whatever the data holds.
+fn inflate(packed: &[u8], size: usize) -> Result<Vec<u8>, ArchiveError> {
+    let mut bytes = vec![0; size];
+    let length = decompress_slice_iter_to_slice(&mut bytes, iter::once(packed), false, true)
+        .map_err(|_| damaged("its compressed data is not valid"))?;
+    bytes.truncate(length);
+    Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Cursor, Write};
+
+    use zip::write::SimpleFileOptions;
+    use zip::{CompressionMethod, ZipWriter};
+
+    use super::*;
+
+    const ROM: &[u8] = &[7; 3000];
+
+    fn zip_of(options: SimpleFileOptions, names: &[&str]) -> Vec<u8> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for name in names {
+            zip.start_file(*name, options).unwrap();
+            zip.write_all(ROM).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    }
+
+    fn open(zip: &[u8]) -> Result<(String, Vec<u8>), ArchiveError> {
+        unpack(zip, &[".nes", ".nsf"], 1 << 20)
+    }
+
+    #[test]
+    fn a_rom_is_preferred_to_its_music_however_it_is_packed() {
+        let deflated = SimpleFileOptions::default();
+        let stored = deflated.compression_method(CompressionMethod::Stored);
+        for options in [deflated, stored, deflated.large_file(true)] {
+            let zip = zip_of(options, &["a.nsf", "b.nsf", "Pokémon.NES"]);
+            assert_eq!(open(&zip).unwrap(), ("Pokémon.NES".into(), ROM.into()));
+        }
+    }
+
+    #[test]
+    fn damage_never_gives_other_bytes() {
+        for method in [CompressionMethod::Stored, CompressionMethod::Deflated] {
+            let options = SimpleFileOptions::default().compression_method(method);
+            let zip = zip_of(options, &["a.nes"]);
+            for index in 0..zip.len() {
+                let mut changed = zip.clone();
+                changed[index] ^= 0x11;
+                if let Ok((_, bytes)) = open(&changed) {
+                    assert_eq!(bytes, ROM, "byte {index}");
+                }
+                assert!(open(&zip[..index]).is_err());
+            }
+        }
+    }
+
+    #[test]
+    fn a_password_or_another_method_is_named() {
+        let zip = zip_of(SimpleFileOptions::default(), &["a.nes"]);
+        let record = zip.windows(4).position(|bytes| bytes == b"PK\x01\x02");
+        // The flag for encryption, and LZMA's number.
+        for (offset, value) in [(8, 1), (10, 14)] {
+            let mut changed = zip.clone();
+            changed[record.unwrap() + offset] = value;
+            assert!(matches!(open(&changed), Err(ArchiveError::Unsupported(_))));
+        }
+    }
 }

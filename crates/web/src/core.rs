@@ -1,7 +1,7 @@
 //! The console, as pages use it.
 
 use nestegg::{Buttons, Cartridge, Palette, Screen};
-use nestegg_play::{Game, Input, InputScript, RomFile, SaveFormat, SaveTrouble, Session, Setup};
+use nestegg_play::{Game, Input, InputScript, SaveFormat, SaveTrouble, Session, Setup};
 use wasm_bindgen::prelude::*;
 
 /// A console with a game in it.
@@ -41,9 +41,10 @@ impl Core {
         Cartridge::MAX_FILE_SIZE.max(SaveFormat::MAX_FILE_SIZE)
     }
 
-    /// How the names of games end.
-    pub fn endings() -> Vec<String> {
-        RomFile::ENDINGS.iter().map(|&it| it.to_owned()).collect()
+    /// The ROM's file name, which in a zip is its own and not the zip's.
+    #[wasm_bindgen(getter)]
+    pub fn name(&self) -> String {
+        self.session.game().name().to_owned()
     }
 
     /// The kind of console.

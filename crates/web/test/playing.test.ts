@@ -209,8 +209,16 @@ test("a bad ROM gets a message, and a good one then opens, also from a zip", asy
   await pick("<b>notes.nes", Buffer.from("These are not the bytes of a game."));
   await page.getByRole("alert").getByText("Cannot open <b>notes.nes: ").waitFor();
   await pick("two.zip", Buffer.from(zipSync({ "a.nes": counter(), "b.nes": counter() })));
-  await page.getByRole("alert").getByText("holds 2 games").waitFor();
-  const files = { "games/Counter (Europe).NES": counter(), "._Counter.nes": counter() };
+  await page.getByRole("alert").getByText("holds 2 such files").waitFor();
+  const damaged = Buffer.from(zipSync({ "a.nes": counter() }, { level: 0 }));
+  damaged[1000] = 1;
+  await pick("damaged.zip", damaged);
+  await page.getByRole("alert").getByText("the zip file is damaged").waitFor();
+  const files = {
+    "games/Counter (Europe).NES": counter(),
+    "._Counter.nes": counter(),
+    "Counter.nsf": counter(),
+  };
   await pick("counter.zip", Buffer.from(zipSync(files)));
   await press(page, "Play");
   await frames(page, 2);

@@ -2,7 +2,6 @@ import { Console } from "../console.js";
 import { Player } from "../wasm/core.js";
 import type { Display } from "./display.js";
 import { explain, reason } from "./errors.js";
-import { unpack } from "./files.js";
 import { Shelf, hex } from "./shelf.js";
 import { SAMPLE_RATE } from "./sound.js";
 import * as store from "./store.js";
@@ -31,13 +30,14 @@ export class Game {
     readonly nes: Console,
     readonly source: Source,
   ) {
-    const { id, name } = source;
-    this.shelf = id ? new Shelf(nes, `id ${id}`) : new Shelf(nes, `rom ${hex(nes.romHash)}`, name);
+    const { id } = source;
+    this.shelf = id
+      ? new Shelf(nes, `id ${id}`)
+      : new Shelf(nes, `rom ${hex(nes.romHash)}`, nes.name);
   }
 
   static async open(source: Source): Promise<Game> {
-    const bare = { ...source, ...unpack(source.rom, source.name) };
-    return new Game(await Console.open(bare.rom, bare), bare);
+    return new Game(await Console.open(source.rom, source), source);
   }
 
   /** Takes what earlier visits stored, and returns what the player should be told. */

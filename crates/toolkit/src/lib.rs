@@ -28,4 +28,6 @@ mod nametable;
 pub mod pack;
 #[cfg(feature = "project")]
 pub mod project;
+#[cfg(any(feature = "art", feature = "levels"))]
+mod reads;
 pub mod rle;

@@ -14,14 +14,18 @@ mod assets;
 mod code;
 mod converted;
 mod error;
+mod external;
 mod folder;
 mod library;
 mod mapper;
 mod options;
+mod outputs;
 mod step;
 mod template;
 mod usage;
+mod watch;
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -34,15 +38,17 @@ pub use folder::files_in;
 pub use library::Library;
 pub use template::Template;
 pub use usage::{Gauge, Usage};
+pub use watch::Watch;
 
+use crate::reads::{self, MAX_FILE_SIZE, Reads};
 use code::Job;
 use options::Options;
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// The most bytes in a file that a build reads.
-const MAX_FILE_SIZE: usize = 64 << 20;
 const BUILD: &str = "build";
+/// Where the player keeps battery saves and save states. A build leaves it alone.
+const SAVES: &str = "saves";
 /// Under the folder of the ROM: all that can be made again.
 const WORK: &str = "nestegg";
 
@@ -70,8 +76,7 @@ pub struct Built {
     pub compiled: Vec<PathBuf>,
     /// The sources, pictures and maps that it is made of, by absolute paths.
     pub inputs: Vec<PathBuf>,
-    /// Those that are not among [`Project::files`], such as a tileset that several games share.
-    pub files_elsewhere: Vec<PathBuf>,
+    reads: Reads,
 }
 
 impl Project {
@@ -80,21 +85,18 @@ impl Project {
     /// # Errors
     /// If the folder has no C or assembly source.
     pub fn open(folder: impl Into<PathBuf>) -> Result<Self> {
-        let folder = folder.into();
-        let project = Self {
-            absolute: folder.canonicalize().map_err(Error::reading(&folder))?,
-            folder,
-        };
+        let project = Self::at(folder.into())?;
         if project.sources()?.is_empty() {
             return Err(Error::NoSources(project.folder));
         }
         Ok(project)
     }
 
-    /// The folder with a `nestegg.toml` in whose `build/` this file lies, if it does.
-    pub fn folder_that_builds(rom: &Path) -> Option<&Path> {
-        let build = rom.parent().filter(|folder| folder.ends_with(BUILD))?;
-        Some(files::folder_of(build)).filter(|folder| folder.join(options::FILE).is_file())
+    fn at(folder: PathBuf) -> Result<Self> {
+        Ok(Self {
+            absolute: folder.canonicalize().map_err(Error::reading(&folder))?,
+            folder,
+        })
     }
 
     /// The name of its folder, and so of its ROM.
@@ -102,13 +104,15 @@ impl Project {
         name_of(&self.absolute)
     }
 
-    /// Every file in the folder but the hidden and the built ones: any may be a part of the next
-    /// build.
+    /// Every file in the folder, except hidden ones and those in `build/` and `saves/`.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let build = self.absolute.join(BUILD);
-        let entries = WalkDir::new(&self.absolute).min_depth(1).into_iter();
-        entries
-            .filter_entry(move |entry| entry.path() != build && !folder::is_hidden(entry.path()))
+        let left_out = [BUILD, SAVES].map(|name| self.absolute.join(name));
+        let entries = WalkDir::new(&self.absolute).min_depth(1).follow_links(true);
+        (entries.into_iter())
+            .filter_entry(move |entry| {
+                !left_out.iter().any(|path| path == entry.path())
+                    && !folder::is_hidden(entry.path())
+            })
             .flatten()
             .filter(|entry| !entry.file_type().is_dir())
             .map(walkdir::DirEntry::into_path)
@@ -121,8 +125,8 @@ impl Project {
     pub fn build(&self) -> Result<Built> {
         let out = self.path(BUILD);
         let _lock = lock(&out)?;
-        let library =
-            Library::install_from(&self.absolute, &Path::new(BUILD).join(WORK).join("lib"))?;
+        let home = Path::new(BUILD).join(WORK).join("lib");
+        let library = Library::install_from(&self.absolute, &home)?;
         self.make(&library, &out)
     }
 
@@ -136,19 +140,28 @@ impl Project {
     }
 
     fn make(&self, library: &Library, out: &Path) -> Result<Built> {
-        let options = Options::open(&self.path(options::FILE))?;
         let work = out.join(WORK);
         let work = work.canonicalize().map_err(Error::reading(&work))?;
-        let assets = assets::convert(self, &options, &work)?;
-        let job = Job::new(self, library, &work)?;
-        let linked = job.link(&options, &assets.result)?;
+        let (made, reads) = reads::record(|| -> Result<_> {
+            let options = Options::open(&self.path(options::FILE))?;
+            let assets = assets::convert(self, &options, &work)?;
+            converted::refuse_rivals(self, &work.join(assets::FOLDER))?;
+            let linked = Job::new(self, library, &work)?.link(&options, &assets)?;
+            Ok((options, assets, linked))
+        });
+        reads.clone().pass_on();
+        let (options, assets, linked) = made?;
 
-        let inputs = assets.inputs.iter().chain(&linked.inputs);
-        let inputs: Vec<_> = inputs.flat_map(|file| file.canonicalize()).collect();
-        let mut files_elsewhere = inputs.clone();
-        files_elsewhere.retain(|file| !file.starts_with(&self.absolute));
+        let library_folder = self.absolute.join(&library.folder);
+        let inputs: BTreeSet<_> = (reads.files())
+            .filter(|file| !file.starts_with(&work) && !file.starts_with(&library_folder))
+            .flat_map(Path::canonicalize)
+            .collect();
+        let inputs = Vec::from_iter(inputs);
+        self.list_inputs(&work, &inputs)?;
 
-        let (rom, dbg) = (self.output(out, "nes"), self.output(out, "dbg"));
+        let rom = self.output(out, "nes");
+        let dbg = self.output(out, "dbg");
         // The ROM comes last, as it is what others watch.
         folder::update(&dbg, &linked.debug_file)?;
         folder::update(&self.output(out, "map"), linked.map.as_bytes())?;
@@ -156,11 +169,11 @@ impl Project {
         Ok(Built {
             rom,
             dbg,
-            usage: Usage::new(&linked, options.mapper, &assets.result),
-            warnings: assets.result.warnings + &linked.warnings,
+            usage: Usage::new(&linked, options.mapper, &assets),
+            warnings: assets.warnings + &linked.warnings,
             compiled: linked.compiled,
             inputs,
-            files_elsewhere,
+            reads,
         })
     }
 

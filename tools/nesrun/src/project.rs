@@ -5,13 +5,13 @@ use std::collections::btree_map::Entry;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nestegg_romtest::Suite;
-use nestegg_toolkit::project::{Built, Project, Template};
+use nestegg_toolkit::project::{Built, Project, Template, Watch};
 
 use crate::game::GameArgs;
 
@@ -68,17 +68,23 @@ pub(crate) fn build(args: &BuildArgs) -> Result<()> {
 
 /// If the game is a folder, builds it and puts its ROM in its place. With `watch` it goes on
 /// building whenever a file changes, for the player to reload the ROM.
+///
+/// Whether the folder or its ROM was named, the project's sources become inputs of the run, so
+/// that no output replaces one.
 pub(crate) fn build_if_folder(game: &mut GameArgs, watch: bool) -> Result<()> {
-    let Some(path) = game.path.as_mut().filter(|path| path.is_dir()) else {
+    let Some(path) = &mut game.path else {
         return Ok(());
     };
-    let project = Project::open(&*path)?;
-    let before = watch.then(|| stamps(project.files()));
-    let built = build_and_warn(&project)?;
-    *path = built.rom;
-    game.built_from = built.inputs;
-    if let Some(before) = before {
-        thread::spawn(move || keep_building(&project, built.files_elsewhere, before));
+    if path.is_dir() {
+        let project = Project::open(&*path)?;
+        let built = build_and_warn(&project)?;
+        path.clone_from(&built.rom);
+        if watch {
+            thread::spawn(move || keep_building(Watch::new(project, built)));
+        }
+    }
+    if let Some(project) = Project::that_builds(path) {
+        game.built_from = project.source_files();
     }
     Ok(())
 }
@@ -112,35 +118,15 @@ fn build_and_warn(project: &Project) -> Result<Built> {
     Ok(built)
 }
 
-type Stamps = BTreeMap<PathBuf, (SystemTime, u64)>;
-
 /// A failed build leaves the last ROM, which plays on.
-fn keep_building(project: &Project, mut elsewhere: Vec<PathBuf>, mut built_from: Stamps) {
-    built_from.extend(stamps(elsewhere.iter().cloned()));
-    let mut last_seen = Stamps::new();
+fn keep_building(mut watch: Watch) {
     loop {
         thread::sleep(INTERVAL);
-        let now = stamps(project.files().chain(elsewhere.iter().cloned()));
-        let before = std::mem::replace(&mut last_seen, now);
-        if before != last_seen || before == built_from {
-            continue;
-        }
-        built_from = before;
-        let report = match build_and_warn(project) {
-            Ok(built) => {
-                elsewhere = built.files_elsewhere;
-                format!("built {}", built.rom.display())
-            }
-            Err(error) => format!("nesrun: {error:#}"),
+        let report = match watch.poll() {
+            None => continue,
+            Some(Ok(built)) => format!("{}built {}", built.warnings, built.rom.display()),
+            Some(Err(error)) => format!("nesrun: {error}"),
         };
         let _ = writeln!(io::stderr(), "{report}");
     }
-}
-
-fn stamps(files: impl Iterator<Item = PathBuf>) -> Stamps {
-    let stamp = |file: PathBuf| {
-        let data = file.metadata().ok()?;
-        Some((file, (data.modified().ok()?, data.len())))
-    };
-    files.filter_map(stamp).collect()
 }

@@ -53,7 +53,7 @@ impl Image {
     /// # Errors
     /// If the file cannot be read, or is damaged, too large, or not whole tiles.
     pub fn open(file: impl AsRef<Path>) -> Result<Self> {
-        let content = nestegg_files::read(&file, MAX_FILE_SIZE)
+        let content = crate::reads::read(&file, MAX_FILE_SIZE)
             .map_err(|error| ArtError::Read(error.into_cause()).in_file(file.as_ref()))?;
         Self::parse(file, &content)
     }

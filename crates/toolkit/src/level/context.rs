@@ -64,7 +64,7 @@ impl<'a> Context<'a> {
     /// Reads a file that another names. `advice` is for when it is missing.
     pub(super) fn read_linked(&mut self, file: &Path, advice: &'static str) -> Result<String> {
         // A map can name any path, and reading a pipe or a terminal would never end.
-        if !file.is_file() {
+        if !crate::reads::is_file(file) {
             return Err(Cause::Read(io::Error::other(advice)).in_file(file));
         }
         let text = input::read(file)?;

@@ -31,7 +31,7 @@ impl Syntax {
 }
 
 pub(super) fn read(file: &Path) -> Result<String> {
-    let bytes = nestegg_files::read(file, MAX_FILE_SIZE)?;
+    let bytes = crate::reads::read(file, MAX_FILE_SIZE)?;
     let text = decode(&bytes).map_err(|error| error.in_file(file))?;
     Ok(text.into_owned())
 }

@@ -9,14 +9,13 @@ mod sprites;
 mod tilesets;
 
 use std::ops::RangeInclusive;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::folder::{self, files_in, named_apart};
 use super::options::{Mirroring, Options};
-use super::step::{self, Done};
-use super::{Project, Result, converted};
+use super::{Project, Result, converted, step};
 use crate::level::Properties;
 use listing::{Listing, identifier};
 use maps::Map;
@@ -48,7 +47,7 @@ struct Found {
     screens: Vec<PathBuf>,
 }
 
-pub(super) fn convert(project: &Project, options: &Options, work: &Path) -> Result<Done<Summary>> {
+pub(super) fn convert(project: &Project, options: &Options, work: &Path) -> Result<Summary> {
     let find = |folder, extensions: &[&str], name: fn(&Path) -> String| {
         named_apart(files_in(&project.path(folder), extensions)?, name)
     };
@@ -59,27 +58,19 @@ pub(super) fn convert(project: &Project, options: &Options, work: &Path) -> Resu
         sprites: find("sprites", &["png"], sprites::name_of)?,
         screens: find("screens", &["png", "nam"], name_of)?,
     };
-    let done = step::run(&work.join("assets.json"), (options, &found), || {
+    step::run(&work.join("assets.json"), (options, &found), || {
         let out = work.join(FOLDER);
         folder::recreate(&out)?;
         let mut listing = Listing::new(options.mapper);
         converted::convert_art(&found.art, &out)?;
-        listing.depends_on(&found.art);
         for file in &found.levels {
-            let inputs = converted::convert_level(file, &out, &mut listing.warnings)?;
-            listing.depends_on(inputs);
+            converted::convert_level(file, &out, &mut listing.warnings)?;
         }
         let mut result = list(&found, options, &mut listing)?;
         listing.write(&out)?;
         result.warnings = listing.warnings;
-        Ok(Done {
-            result,
-            inputs: listing.inputs.iter().flat_map(path::absolute).collect(),
-            outputs: files_in(&out, &["chr", "map", "bin", "s", "inc", "h"])?,
-        })
-    })?;
-    converted::refuse_rivals(project, &done.outputs)?;
-    Ok(done)
+        Ok(result)
+    })
 }
 
 fn list(found: &Found, options: &Options, listing: &mut Listing) -> Result<Summary> {

@@ -1,5 +1,6 @@
 //! Compiling, assembling and linking.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -7,18 +8,23 @@ use nestegg_files::{self as files, with_ending};
 use rayon::prelude::*;
 
 use super::assets::{self, Summary};
+use super::external::{self, Inputs};
 use super::mapper::Mapper;
 use super::options::Options;
-use super::step::{self, Done};
-use super::{Error, Library, MAX_FILE_SIZE, Project, Result, folder};
-use crate::cc65;
+use super::{Error, Library, MAX_FILE_SIZE, Project, Result, folder, step};
+use crate::{cc65, reads};
+
+/// What ld65's outputs are called in the work folder.
+pub(super) const LINKED: &str = "linked";
+/// cc65's runtime. It adds nothing to a game that has no C.
+const RUNTIME: &str = "none.lib";
 
 /// A project's code on its way to a ROM. Its paths are as cc65's programs get them.
 pub(super) struct Job<'a> {
     project: &'a Project,
     library: &'a Library,
     work: &'a Path,
-    /// Headers and tiles. A new one may hide one of the library's, such as its font.
+    /// The project's own headers and tiles, which its sources are likely to include.
     includes: Vec<PathBuf>,
 }
 
@@ -28,7 +34,6 @@ pub(super) struct Linked {
     pub(super) map: String,
     pub(super) warnings: String,
     pub(super) compiled: Vec<PathBuf>,
-    pub(super) inputs: Vec<PathBuf>,
 }
 
 /// A source, and the object that it becomes.
@@ -64,9 +69,7 @@ impl Arguments {
 impl<'a> Job<'a> {
     pub(super) fn new(project: &'a Project, library: &'a Library, work: &'a Path) -> Result<Self> {
         let mut includes = project.own_files(&["h", "inc", "chr"])?;
-        for tiles in [work.join(assets::FOLDER), project.absolute.join("art")] {
-            includes.extend(folder::files_in(&tiles, &["chr"])?);
-        }
+        includes.extend(folder::files_in(&project.absolute.join("art"), &["chr"])?);
         Ok(Self {
             project,
             library,
@@ -77,18 +80,20 @@ impl<'a> Job<'a> {
 
     pub(super) fn link(&self, options: &Options, assets: &Summary) -> Result<Linked> {
         let units = self.units(options, assets)?;
-        let results: Vec<_> = units.par_iter().map(|unit| self.translate(unit)).collect();
-        let (mut warnings, mut compiled, mut inputs) = (String::new(), Vec::new(), Vec::new());
-        for (unit, result) in units.iter().zip(results) {
-            let (done, has_run) = result?;
-            warnings += &self.with_users_places(&done.result);
-            inputs.extend(done.inputs);
+        let results: Vec<_> = (units.par_iter())
+            .map(|unit| reads::record(|| self.translate(unit)))
+            .collect();
+        let mut warnings = String::new();
+        let mut compiled = Vec::new();
+        for (unit, (result, reads)) in units.iter().zip(results) {
+            reads.pass_on();
+            let (messages, has_run) = result?;
+            warnings += &self.with_users_places(&messages);
             compiled.extend(has_run.then(|| unit.source.clone()));
         }
 
         let layout = self.layout(options.mapper)?;
-        let outputs =
-            ["nes", "dbg", "map"].map(|kind| self.work.join("linked").with_extension(kind));
+        let outputs = ["nes", "dbg", "map"].map(|kind| self.work.join(LINKED).with_extension(kind));
         let [rom, debug_file, map] = &outputs;
         let objects = units.iter().map(|unit| &unit.object);
         let archive = self.library.archive();
@@ -96,29 +101,29 @@ impl<'a> Job<'a> {
             .each("-o", [rom])
             .each("--dbgfile", [debug_file])
             .each("-m", [map]);
-        // cc65's runtime adds nothing to a game that has no C.
         let arguments = (objects.clone().chain([&archive]))
             .fold(arguments, Arguments::file)
-            .word("none.lib");
-        let done = step::run(
-            &self.absolute(self.work.join("linked.json")),
-            &arguments,
-            || {
-                let inputs = objects.chain([&archive, &layout]);
-                Ok(Done {
-                    result: self.run("ld65", &arguments)?,
-                    inputs: inputs.map(|file| self.absolute(file)).collect(),
-                    outputs: outputs.iter().map(|file| self.absolute(file)).collect(),
-                })
-            },
-        )?;
+            .word(RUNTIME);
+        let record = self.absolute(rom.with_extension("json"));
+        let messages = step::run(&record, (self.library.version, &arguments), || {
+            let expected = [self.absolute(&layout)].into();
+            let messages = self.run_recording(expected, || {
+                let read = objects.clone().chain([&archive, &layout]);
+                let inputs = Inputs {
+                    read: read.map(|file| self.absolute(file)).collect(),
+                    searched: [self.absolute(RUNTIME)].into(),
+                };
+                Ok((self.run("ld65", &arguments)?, inputs))
+            })?;
+            external::note_outputs(outputs.iter().map(|file| self.absolute(file)));
+            Ok(messages)
+        })?;
         Ok(Linked {
-            rom: files::read(self.absolute(rom), MAX_FILE_SIZE)?,
-            debug_file: files::read(self.absolute(debug_file), MAX_FILE_SIZE)?,
+            rom: reads::read(self.absolute(rom), MAX_FILE_SIZE)?,
+            debug_file: without_dates(reads::read(self.absolute(debug_file), MAX_FILE_SIZE)?),
             map: folder::read_text(&self.absolute(map))?,
-            warnings: warnings + &self.with_users_places(&done.result),
+            warnings: warnings + &self.with_users_places(&messages),
             compiled,
-            inputs,
         })
     }
 
@@ -168,47 +173,93 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Brings a unit's object up to date, and tells whether that took any work.
-    fn translate(&self, unit: &Unit) -> Result<(Done<String>, bool)> {
+    /// Brings a unit's object up to date. Returns its warnings, and whether it took any work.
+    fn translate(&self, unit: &Unit) -> Result<(String, bool)> {
         let record = self.absolute(unit.object.with_extension("json"));
-        let recipe = (self.library.version, &unit.defines, &self.includes);
+        let recipe = (self.library.version, &unit.source, &unit.defines);
         let mut has_run = false;
-        let done = step::run(&record, recipe, || {
+        let warnings = step::run(&record, recipe, || {
             has_run = true;
             folder::create(files::folder_of(&record))?;
-            let (list, assembly) = (
-                unit.object.with_extension("d"),
-                unit.object.with_extension("s"),
-            );
-            let (generated, library) = (self.work.join(assets::FOLDER), &self.library.folder);
-            let start = |library: &Path| {
-                let searched = [Path::new("."), Path::new("src"), &generated, library];
-                Arguments::default().word("-g").each("-I", searched)
-            };
-            let assembler = (start(library).each("-D", &unit.defines))
-                .each("--bin-include-dir", [&generated, Path::new("art"), library])
-                .each("-o", [&unit.object]);
-            let last_words = |arguments: Arguments| {
-                let listing = arguments.each("--create-dep", [&list]);
-                listing.file(&unit.source)
-            };
-            let result = if folder::has_extension(&unit.source, "c") {
-                let compiler = start(&library.join("c")).word("-Oirs");
-                self.run("cc65", &last_words(compiler.each("-o", [&assembly])))?
-                    + &self.run("ca65", &assembler.file(&assembly))?
-            } else {
-                self.run("ca65", &last_words(assembler))?
-            };
-            let list = folder::read_text(&self.absolute(&list))?;
-            Ok(Done {
-                result,
-                inputs: prerequisites(&list)
-                    .map(|file| self.absolute(file))
-                    .collect(),
-                outputs: vec![self.absolute(&unit.object)],
-            })
+            let list = unit.object.with_extension("d");
+            let mut expected = self.inputs_in(&list).unwrap_or_default().read;
+            let likely = self.includes.iter().chain([&unit.source]);
+            expected.extend(likely.map(|file| self.absolute(file)));
+            let warnings = self.run_recording(expected, || {
+                Ok((self.compile(unit, &list)?, self.inputs_in(&list)?))
+            })?;
+            external::note_outputs([self.absolute(&unit.object)]);
+            Ok(warnings)
         })?;
-        Ok((done, has_run))
+        Ok((warnings, has_run))
+    }
+
+    /// Writes a unit's object, and the `list` of the files that went into it.
+    fn compile(&self, unit: &Unit, list: &Path) -> Result<String> {
+        let generated = self.work.join(assets::FOLDER);
+        let library = &self.library.folder;
+        let start = |library: &Path| {
+            let searched = [Path::new("."), Path::new("src"), &generated, library];
+            Arguments::default().word("-g").each("-I", searched)
+        };
+        let assembler = (start(library).each("-D", &unit.defines))
+            .each("--bin-include-dir", [&generated, Path::new("art"), library])
+            .each("-o", [&unit.object]);
+        let last_words = |arguments: Arguments| {
+            arguments
+                .each("--create-full-dep", [list])
+                .file(&unit.source)
+        };
+        if !folder::has_extension(&unit.source, "c") {
+            return self.run("ca65", &last_words(assembler));
+        }
+        let assembly = unit.object.with_extension("s");
+        let compiler = start(&library.join("c")).word("-Oirs");
+        let warnings = self.run("cc65", &last_words(compiler.each("-o", [&assembly])))?;
+        Ok(warnings + &self.run("ca65", &assembler.file(&assembly))?)
+    }
+
+    /// The files in a list that `--create-full-dep` wrote, and those that could hide one of them.
+    ///
+    /// The list has only the path at which each file was found. The name that the source asked for
+    /// is some end of that path, and was looked for on the search path and beside the including file.
+    fn inputs_in(&self, list: &Path) -> Result<Inputs> {
+        let rules = files::read(self.absolute(list), MAX_FILE_SIZE)?;
+        let found = prerequisites(&String::from_utf8_lossy(&rules));
+        let generated = self.work.join(assets::FOLDER);
+        let mut folders = BTreeSet::from(["", "src", "art"].map(Path::new));
+        folders.insert(&generated);
+        let mut names = BTreeSet::new();
+        for file in &found {
+            let in_build =
+                (file.strip_prefix(&generated)).or(file.strip_prefix(&self.library.folder));
+            if in_build.is_err() {
+                folders.extend(file.parent());
+            }
+            let mut rest = in_build.unwrap_or(file).components();
+            while !rest.as_path().as_os_str().is_empty() {
+                names.insert(rest.as_path());
+                rest.next();
+            }
+        }
+        let places = |folder: &Path| {
+            let folder = self.absolute(folder);
+            names.iter().map(move |name| folder.join(name))
+        };
+        Ok(Inputs {
+            searched: folders.into_iter().flat_map(places).collect(),
+            read: found.iter().map(|file| self.absolute(file)).collect(),
+        })
+    }
+
+    fn run_recording(
+        &self,
+        expected: BTreeSet<PathBuf>,
+        program: impl Fn() -> Result<(String, Inputs)>,
+    ) -> Result<String> {
+        let ours = [self.work, &self.library.folder].map(|folder| self.absolute(folder));
+        let is_ours = |file: &Path| ours.iter().any(|folder| file.starts_with(folder));
+        external::run(expected, is_ours, program)
     }
 
     fn absolute(&self, file: impl AsRef<Path>) -> PathBuf {
@@ -230,7 +281,7 @@ impl<'a> Job<'a> {
     /// Makes the `file:line` that starts a message lead there from where the user stands, and to C
     /// in place of the assembly that was made of it.
     fn with_users_places(&self, messages: &str) -> String {
-        let mend = |message: &str| {
+        let relocate = |message: &str| {
             let text = message.trim_start();
             let (file, rest) = text.split_once(':')?;
             let (line, rest) = rest.split_at(rest.find(':').unwrap_or(rest.len()));
@@ -243,19 +294,35 @@ impl<'a> Job<'a> {
             let file = self.project.path(place.0.trim_start_matches("./"));
             Some(format!("{indent}{}:{}{rest}", file.display(), place.1))
         };
-        let mended = |message: &str| mend(message).unwrap_or_else(|| message.to_owned()) + "\n";
-        messages.lines().map(mended).collect()
+        (messages.lines())
+            .map(|message| relocate(message).unwrap_or_else(|| message.to_owned()) + "\n")
+            .collect()
     }
 }
 
-/// The files in the first rule of a makefile, as `--create-dep` writes it.
-fn prerequisites(rules: &str) -> impl Iterator<Item = String> {
+/// The files in the first rule of a makefile, as `--create-full-dep` writes it.
+fn prerequisites(rules: &str) -> Vec<PathBuf> {
     let rule = rules.lines().next().unwrap_or_default();
     let files = rule.split_once(":\t").unwrap_or_default().1;
-    let files: Vec<_> = (files.replace("\\ ", "\0").split(' '))
-        .map(|file| file.replace('\0', " "))
-        .collect();
-    files.into_iter()
+    (files.replace("\\ ", "\0").split(' '))
+        .map(|file| file.replace('\0', " ").into())
+        .collect()
+}
+
+/// Zeroes the date of each source in a debug file, so that equal sources give an equal file.
+fn without_dates(mut debug_file: Vec<u8>) -> Vec<u8> {
+    const FIELD: &[u8] = b",mtime=0x";
+    for line in debug_file.split_mut(|&byte| byte == b'\n') {
+        if line.starts_with(b"file\t")
+            && let Some(start) = line.windows(FIELD.len()).rposition(|bytes| bytes == FIELD)
+        {
+            let rest = line[start + FIELD.len()..].iter_mut();
+            for digit in rest.take_while(|byte| byte.is_ascii_hexdigit()) {
+                *digit = b'0';
+            }
+        }
+    }
+    debug_file
 }
 
 /// cc65 puts `.dbg line, "game.c", 12` above the instructions that it makes of each line.

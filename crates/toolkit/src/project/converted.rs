@@ -9,6 +9,7 @@ use super::{Error, MAX_FILE_SIZE, Project, Result};
 use crate::art::{ArtError, Picture};
 use crate::level::{Encoding, Level, Note, Options};
 use crate::pack::Bits;
+use crate::reads;
 
 pub(super) fn name_of(file: &Path) -> String {
     name_and_conversion(file).0
@@ -18,7 +19,7 @@ pub(super) fn convert_art(files: &[PathBuf], out: &Path) -> Result<()> {
     for file in files {
         let (name, conversion) = name_and_conversion(file);
         let blame = |error: ArtError| Error::unsuited(file, error);
-        let picture = nestegg_files::parse(file, MAX_FILE_SIZE, Picture::from_png)?;
+        let picture = reads::parse(file, MAX_FILE_SIZE, Picture::from_png)?;
         let chr = match conversion.as_str() {
             "" => picture.chr(),
             "16" => picture.chr_in_blocks(16, 16).map_err(blame)?,
@@ -37,12 +38,7 @@ pub(super) fn convert_art(files: &[PathBuf], out: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Returns the files that were read.
-pub(super) fn convert_level(
-    file: &Path,
-    out: &Path,
-    warnings: &mut String,
-) -> Result<Vec<PathBuf>> {
+pub(super) fn convert_level(file: &Path, out: &Path, warnings: &mut String) -> Result<()> {
     let (name, conversion) = name_and_conversion(file);
     let mut options = Options::default();
     match conversion.as_str() {
@@ -62,22 +58,18 @@ pub(super) fn convert_level(
         advice: "\nTo give csv2col options, run it yourself on a file outside levels/.",
     })?;
     pass_on_notes(&level, warnings);
-    folder::update(&out.join(format!("{name}.bin")), level.bytes())?;
-    Ok(level.inputs().map(Path::to_owned).collect())
+    folder::update(&out.join(format!("{name}.bin")), level.bytes())
 }
 
-/// Refuses a file that `.incbin` could take for one of those `made`, unless they hold the same.
-pub(super) fn refuse_rivals(project: &Project, made: &[PathBuf]) -> Result<()> {
-    let is_bytes = |file: &&PathBuf| {
-        (["chr", "map", "bin"].iter()).any(|extension| folder::has_extension(file, extension))
-    };
-    let read = |file: &Path| nestegg_files::read(file, MAX_FILE_SIZE);
-    for file in made.iter().filter(is_bytes) {
+/// Refuses a file that `.incbin` could take for one in the folder `made`, unless they are the same.
+pub(super) fn refuse_rivals(project: &Project, made: &Path) -> Result<()> {
+    let read = |file: &Path| reads::read(file, MAX_FILE_SIZE);
+    for file in &folder::files_in(made, &["chr", "map", "bin"])? {
         for part in ["", "src", "art"] {
             let rival = project
                 .path(part)
                 .join(file.file_name().unwrap_or_default());
-            if rival.is_file() && read(&rival)? != read(file)? {
+            if reads::is_file(&rival) && read(&rival)? != read(file)? {
                 let problem = "the build makes another file of this name, from a picture in art/ \
                                or a level in levels/; rename or remove one of the two";
                 return Err(Error::unsuited(&rival, problem));

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use nestegg_files as files;
 
 use super::{Error, MAX_FILE_SIZE, Result};
+use crate::reads;
 
 /// The entries of `folder` with one of these extensions, in any letter case, sorted so that every
 /// system builds the same ROM. Hidden ones are left out, and a folder that is not there has none.
@@ -15,12 +16,11 @@ use super::{Error, MAX_FILE_SIZE, Result};
 /// If the folder cannot be read.
 pub fn files_in(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
-    if folder.is_dir() {
-        for entry in fs::read_dir(folder).map_err(Error::reading(folder))? {
-            let path = entry.map_err(Error::reading(folder))?.path();
-            if extensions.iter().any(|wanted| has_extension(&path, wanted)) && !is_hidden(&path) {
-                found.push(path);
-            }
+    for extension in extensions {
+        match reads::list(folder, &format!(".{extension}")) {
+            Ok(entries) => found.extend(entries.into_iter().filter(|path| !is_hidden(path))),
+            Err(_) if !folder.is_dir() => {}
+            Err(error) => return Err(Error::reading(folder)(error)),
         }
     }
     found.sort();
@@ -76,10 +76,11 @@ pub(super) fn update(path: &Path, bytes: &[u8]) -> Result<()> {
         create(files::folder_of(path))?;
         files::write(path, bytes)?;
     }
+    reads::note_content(path, reads::hash(bytes));
     Ok(())
 }
 
 pub(super) fn read_text(path: &Path) -> Result<String> {
-    let bytes = files::read(path, MAX_FILE_SIZE)?;
+    let bytes = reads::read(path, MAX_FILE_SIZE)?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -1,17 +1,19 @@
 //! The 6502 library, which this crate carries as source.
 
+use std::env;
 use std::path::{self, Path, PathBuf};
 
 use include_dir::{Dir, File, include_dir};
 use rayon::prelude::*;
 
-use super::step::{self, Done};
-use super::{Error, Result, converted, files_in, folder, mapper};
-use crate::cc65;
+use super::{Error, Result, converted, external, files_in, folder, mapper, step};
+use crate::{cc65, reads};
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/lib");
 
 const ARCHIVE: &str = "nestegg.lib";
+/// These tell cc65's programs where to look for headers and libraries.
+const SEARCH_VARIABLES: [&str; 4] = ["CA65_INC", "CC65_HOME", "CC65_INC", "LD65_LIB"];
 
 /// A folder with the library's sources, its C headers in `c`, and all of it as `nestegg.lib`.
 #[derive(Clone, Debug)]
@@ -43,25 +45,21 @@ impl Library {
         let sources = all_files(&SOURCES);
         let contents: Vec<_> =
             (sources.iter().map(|file| (file.path(), file.contents()))).collect();
+        let assembler = cc65::run(base, "ca65", ["--version"])?;
         let library = Self {
             folder: relative.to_owned(),
-            version: step::hash((contents, cc65::run(base, "ca65", ["--version"])?)),
+            version: reads::hash((contents, assembler, SEARCH_VARIABLES.map(env::var_os))),
         };
         let home = base.join(relative);
         step::run(&home.join("built.json"), library.version, || {
             folder::recreate(&home)?;
-            let mut outputs = vec![home.join(ARCHIVE)];
             for source in sources {
-                outputs.push(write_out(source, &home)?);
+                write_out(source, &home)?;
             }
             converted::convert_art(&files_in(&home.join("art"), &["png"])?, &home)?;
-            outputs.extend(files_in(&home, &["chr"])?);
             library.assemble(base)?;
-            Ok(Done {
-                result: (),
-                inputs: Vec::new(),
-                outputs,
-            })
+            external::note_outputs([home.join(ARCHIVE)]);
+            Ok(())
         })?;
         Ok(library)
     }
@@ -85,16 +83,15 @@ impl Library {
     }
 }
 
-fn write_out(source: &File, home: &Path) -> Result<PathBuf> {
+fn write_out(source: &File, home: &Path) -> Result<()> {
     let mut path = home.join(source.path());
     if folder::has_extension(&path, "in") {
         path.set_extension("");
         let layout = mapper::unrom512_layout(&String::from_utf8_lossy(source.contents()));
-        folder::update(&path, layout.as_bytes())?;
+        folder::update(&path, layout.as_bytes())
     } else {
-        folder::update(&path, source.contents())?;
+        folder::update(&path, source.contents())
     }
-    Ok(path)
 }
 
 /// A folder's own files by name, which is the order of modules in a ROM, then those of its folders.

@@ -53,7 +53,7 @@ impl Default for Options {
 
 impl Options {
     pub(super) fn open(file: &Path) -> Result<Self> {
-        if !file.exists() {
+        if !crate::reads::is_file(file) {
             return Ok(Self::default());
         }
         let text = folder::read_text(file)?;

@@ -10,6 +10,8 @@ const TILE_SIZE: usize = 16;
 const PATTERN_TABLE: usize = 256;
 /// What the library's layouts leave for variables.
 const RAM: std::ops::Range<usize> = 0x300..0x7FF;
+/// What `c/start.s` keeps free below the end of RAM, in a game that has C.
+const C_STACK_SIZE: usize = 64;
 const BACKGROUND: [&str; 3] = ["BG_LOW", "FONT", "BG"];
 const BAR_WIDTH: usize = 20;
 
@@ -71,6 +73,8 @@ impl Usage {
         };
         let ram =
             sum(&|segment| RAM.contains(&segment.start) && !BACKGROUND.contains(&segment.name));
+        let has_c_stack = linked.map.contains("(c_start.o)");
+        let ram = ram + if has_c_stack { C_STACK_SIZE } else { 0 };
         let background = named(&BACKGROUND) / TILE_SIZE;
         gauges.extend([
             gauge("RAM", ram, RAM.len()),

@@ -1,5 +1,6 @@
 //! What a build does again, what it reports, and what it refuses.
 
+mod incremental;
 mod levels;
 mod templates;
 
@@ -316,4 +317,19 @@ fn each_level_of_an_ldtk_project_is_a_map() {
         assert_eq!(harness.console().peek(cells + 1), id);
     }
     assert_eq!(harness.address("KIND_HILL").unwrap(), 6);
+}
+
+#[test]
+fn a_game_links_until_its_ram_gauge_is_full() {
+    for template in [Template::C, Template::Asm] {
+        let folder = support::fresh_folder("full-ram");
+        template.create(&folder).unwrap();
+        let usage = build(&folder).unwrap().usage;
+        let ram = usage.gauges().iter().find(|gauge| gauge.name == "RAM");
+        let free = ram.map(|gauge| gauge.size - gauge.used).unwrap();
+        for size in [free, free + 1] {
+            write(&folder, "more.s", format!(".bss\n.res {size}\n"));
+            assert_eq!(build(&folder).is_ok(), size == free, "{template:?}");
+        }
+    }
 }

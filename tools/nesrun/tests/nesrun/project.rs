@@ -110,3 +110,51 @@ fn watching_builds_after_each_save_even_if_the_last_one_failed() {
     game.kill().unwrap();
     game.wait().unwrap();
 }
+
+/// Stands in for ca65, and runs the shell scripts `before` and `after` around assembling `data.s`.
+#[cfg(unix)]
+const MEDDLER: &str = r#"#!/bin/sh
+once() { case "$*" in *" data.s") if [ -f "$1" ]; then sh "$1" && rm "$1"; fi ;; esac; }
+once before "$@"
+PATH=${PATH#*:} ca65 "$@" || exit
+once after "$@"
+"#;
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_replaced_during_a_build_does_not_leave_it_stale() {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    folder.run("new hop --template asm");
+    fs::create_dir(folder.path("bin")).unwrap();
+    folder.write("bin/ca65", MEDDLER);
+    fs::set_permissions(folder.path("bin/ca65"), fs::Permissions::from_mode(0o755)).unwrap();
+    let path = std::env::var("PATH").unwrap();
+    let path = format!("{}:{path}", folder.path("bin").display());
+
+    let put = |file: &str, text: &str| {
+        format!("echo '.byte \"{text}\"' >old; touch -t 200001010000 old; mv old {file}")
+    };
+    let cases = [
+        (String::new(), put("../part.inc", "second"), "second"),
+        (
+            put("../part.inc", "thirds"),
+            put("../part.inc", "second"),
+            "second",
+        ),
+        (String::new(), put("data.s", "fourth"), "fourth"),
+    ];
+    folder.write("part.inc", ".byte \"firsts\"\n");
+    for (number, (before, after, wanted)) in cases.into_iter().enumerate() {
+        folder.write("hop/data.s", format!(".include \"../part.inc\" ; {number}"));
+        folder.write("hop/before", before);
+        folder.write("hop/after", after);
+        stderr_of(folder.command("build hop").env("PATH", &path), 0);
+        assert!(!folder.path("hop/after").exists());
+        folder.run("build hop");
+        let rom = folder.read("hop/build/hop.nes");
+        assert!(String::from_utf8_lossy(&rom).contains(wanted), "{number}");
+    }
+}

@@ -63,7 +63,9 @@ impl ClassDefaults {
 /// The project in the nearest folder that has any, unless it has several.
 fn nearby(map: &Path) -> Option<PathBuf> {
     let projects_in = |folder: &Path| {
-        let files = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
+        let files = crate::reads::list(folder, ".tiled-project")
+            .ok()?
+            .into_iter();
         // macOS leaves a `._` twin of each file on foreign disks.
         let is_project = |file: &PathBuf| {
             let name = file.file_name().unwrap_or_default().to_string_lossy();

@@ -187,9 +187,9 @@ fn open_nexxt(file: &Path, listing: &mut Listing) -> Result<(Screen, Palettes, T
     // One of 8 KiB has the sprites in its second half.
     let first_table = |chr: &[u8]| Tiles::from_chr(chr.get(..0x1000).unwrap_or(chr));
     Ok((
-        nestegg_files::parse(file, MAX_FILE_SIZE, Screen::from_nam)?,
-        nestegg_files::parse(pal, MAX_FILE_SIZE, Palettes::from_pal)?,
-        nestegg_files::parse(chr, MAX_FILE_SIZE, first_table)?,
+        crate::reads::parse(file, MAX_FILE_SIZE, Screen::from_nam)?,
+        crate::reads::parse(pal, MAX_FILE_SIZE, Palettes::from_pal)?,
+        crate::reads::parse(chr, MAX_FILE_SIZE, first_table)?,
     ))
 }
 

@@ -23,6 +23,8 @@ pub(super) fn list(files: &[PathBuf], has_bar: bool, listing: &mut Listing) -> R
     let mut tiles = Tiles::from_chr(if has_bar { &MARKER } else { &[] })?;
 
     listing.go_to(Place::Fixed);
+    // `ne_metasprite` mirrors the frames between these two labels about their origin.
+    listing.line(".export centred_frames, centred_frames_end\ncentred_frames:");
     for (file, sheet) in files.iter().zip(&sheets) {
         let (name, (width, height)) = (name_of(file), frame_size(file)?);
         let frames = sheet.frames(width, height, &palettes, &mut tiles)?;
@@ -37,6 +39,7 @@ pub(super) fn list(files: &[PathBuf], has_bar: bool, listing: &mut Listing) -> R
             listing.line(format_args!("frame{number}_{name}: .byte {bytes}"));
         }
     }
+    listing.line("centred_frames_end:");
     listing.segment("SPRITES");
     listing.blob("sprite_tiles", tiles.chr());
     Ok(palettes)

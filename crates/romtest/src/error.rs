@@ -1,15 +1,11 @@
-//! What can go wrong, and reading the files that it goes wrong in.
+//! What can go wrong.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use nestegg::RomError;
-use nestegg_files::{Kind, Plan, folder_of};
 
 use crate::NameError;
-
-/// The most that is read of any file.
-const MAX_FILE_SIZE: usize = 128 << 20;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -90,15 +86,4 @@ impl From<nestegg_files::Error> for Error {
             },
         }
     }
-}
-
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
-    Ok(nestegg_files::read(path, MAX_FILE_SIZE)?)
-}
-
-/// Writes a picture in place of none or of another, and makes its folder.
-pub(crate) fn write_file(path: &Path, png: &[u8]) -> Result<()> {
-    fs::create_dir_all(folder_of(path)).map_err(nestegg_files::Error::writing(path))?;
-    Plan::new(false).output(path, Kind::PNG)?;
-    Ok(nestegg_files::write(path, png)?)
 }

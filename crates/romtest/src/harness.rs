@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use nestegg::cpu::{Event, Registers, Status};
-use nestegg::{Cartridge, Console, Palette, Region};
+use nestegg::{Cartridge, Console, Palette};
 use nestegg_play::text;
 use nestegg_play::{Game, Setup};
 use nestegg_symbols::{NameError, Place, poke_ram};
@@ -86,7 +86,7 @@ impl Harness {
     /// # Errors
     /// If either file cannot be read.
     pub fn open(rom: impl AsRef<Path>) -> Result<Self> {
-        let console = power_on(rom.as_ref(), None, false)?;
+        let console = power_on(rom.as_ref(), &Setup::default())?;
         Ok(Self::with_console(console, Symbols::beside(rom)?))
     }
 
@@ -348,12 +348,10 @@ fn addresses_from(first: u16) -> impl Iterator<Item = u16> {
     (0..=u16::MAX).map(move |distance| first.wrapping_add(distance))
 }
 
-/// A console for a ROM file. The region is the one given, or the header's, or the file name's.
-pub(crate) fn power_on(path: &Path, region: Option<Region>, warm_up: bool) -> Result<Console> {
+/// A console for a ROM file.
+pub(crate) fn power_on(path: &Path, setup: &Setup) -> Result<Console> {
     let file = nestegg_files::read(path, Cartridge::MAX_FILE_SIZE)?;
     let game = Game::open(&path.to_string_lossy(), file);
     let game = game.map_err(|error| Error::invalid(path, None, &error))?;
-    let mut setup = Setup::default();
-    (setup.region, setup.warm_up) = (region, warm_up);
-    Ok(game.power_on(&setup))
+    Ok(game.power_on(setup))
 }

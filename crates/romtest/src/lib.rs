@@ -42,7 +42,7 @@ pub use check::{Check, Finding, Kind, Report, UnknownKind, Watchers};
 pub use error::Error;
 pub use harness::{Args, Harness, Returned};
 pub use nestegg::{self, Buttons};
-pub use nestegg_play::{Input, InputError, InputScript, ScriptError};
+pub use nestegg_play::{Input, InputScript};
 pub use nestegg_symbols::{
     CallStack, Entry, Executed, Expression, Flow, NameError, Place, Scope, SourceLine, StackFrame,
     Symbols, SymbolsError, Target, Value, run_observed,

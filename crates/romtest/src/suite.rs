@@ -10,17 +10,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use nestegg_files::Plan;
+use nestegg_play::Setup;
+use nestegg_symbols::Pair;
 use rayon::prelude::*;
 
-use nestegg_symbols::Pair;
-
-use crate::error::{Result, write_file};
+use crate::error::Result;
 use crate::harness::power_on;
 use crate::{Harness, Input, InputScript, Symbols};
 
 use file::TestFile;
 pub use outcome::{Failure, Outcome, write_junit};
-use run::{Accepted, Fault, Runner};
+use run::{Accepted, Fault, Runner, write_picture};
 
 /// The longest part of a case's name that goes into a file's name.
 const MAX_SLUG: usize = 40;
@@ -71,6 +72,8 @@ pub struct RunOptions {
     pub filter: String,
     /// Where a failure's pictures go. The default is `failures/` beside the test file.
     pub pictures: Option<PathBuf>,
+    /// Files that no picture may replace, such as the game's source art.
+    pub protected: Vec<PathBuf>,
     accepted: Accepted,
 }
 
@@ -103,19 +106,29 @@ impl Suite {
         let path = path.as_ref();
         if !is_rom(path) {
             let file = TestFile::open(path)?;
-            return Self::new(path, &file, file.harness()?);
+            return Self::new(path, &file, file.harness(None)?);
         }
         let action = Action::Verdict(verdict::DEFAULT_FRAME_LIMIT);
         Ok(Self {
             path: path.to_owned(),
             named: Vec::new(),
-            harness: Harness::with_console(power_on(path, None, false)?, Symbols::default()),
+            harness: Harness::with_console(power_on(path, &Setup::default())?, Symbols::default()),
             setup: Vec::new(),
             cases: vec![Case {
                 name: "verdict".to_owned(),
                 steps: vec![Step { line: None, action }],
             }],
         })
+    }
+
+    /// Reads a test file as if it named this ROM, as is needed once a project has been renamed. If
+    /// its `symbols` are named after its own ROM, those named after this one are used.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn open_with_rom(path: impl AsRef<Path>, rom: impl AsRef<Path>) -> Result<Self> {
+        let file = TestFile::open(path.as_ref())?;
+        Self::new(path.as_ref(), &file, file.harness(Some(rom.as_ref()))?)
     }
 
     /// The ROM that a test file names, which need not be there yet. A `.nes` file names none.
@@ -163,10 +176,7 @@ impl Suite {
         if chosen.is_empty() {
             return Vec::new();
         }
-        let mut start = Runner::new(
-            self.harness.clone(),
-            options.update.then_some(&options.accepted),
-        );
+        let mut start = Runner::new(self.harness.clone(), options);
         let setup = start.run(&self.setup);
         let updated_by_setup = std::mem::take(&mut start.updated);
         let run_case = |(index, case): (usize, &Case)| {
@@ -176,7 +186,15 @@ impl Suite {
                 file: self.path.clone(),
                 name: case.name.clone(),
                 failure: fault.map(|fault| {
-                    failure(fault, &runner.harness, &self.picture_stem(index, options))
+                    let protected = self
+                        .inputs()
+                        .chain(options.protected.iter().map(PathBuf::as_path));
+                    failure(
+                        fault,
+                        &runner.harness,
+                        &self.picture_stem(index, options),
+                        protected,
+                    )
                 }),
                 updated: runner.updated,
                 duration: began.elapsed(),
@@ -226,7 +244,14 @@ impl Suite {
 }
 
 /// Writes the pictures of a fault.
-fn failure(fault: Fault, harness: &Harness, stem: &Path) -> Failure {
+fn failure<'a>(
+    fault: Fault,
+    harness: &Harness,
+    stem: &Path,
+    protected: impl Iterator<Item = &'a Path>,
+) -> Failure {
+    let mut plan = Plan::new(false);
+    plan.inputs(protected);
     let Fault {
         line,
         mut message,
@@ -238,7 +263,7 @@ fn failure(fault: Fault, harness: &Harness, stem: &Path) -> Failure {
         .zip([harness.screen()].into_iter().chain(difference))
     {
         let path = stem.with_extension(extension);
-        if let Err(error) = write_file(&path, &image.to_png()) {
+        if let Err(error) = write_picture(&path, &image, &mut plan) {
             message = format!("{message}\ncannot save the picture: {error}");
             break;
         }

@@ -7,13 +7,12 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use nestegg::Region;
-use nestegg_play::text;
+use nestegg_play::{Setup, TomlError, text};
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
 use super::{Action, Case, Limits, Step, verdict};
-use crate::error::{Error, Result, read_file};
+use crate::error::{Error, Result};
 use crate::harness::{DEFAULT_FRAME_LIMIT, power_on};
 use crate::{Harness, Input, InputScript, Symbols};
 
@@ -28,9 +27,6 @@ type Key<T> = Option<Spanned<T>>;
 struct Document {
     rom: Key<String>,
     symbols: Key<String>,
-    region: Key<String>,
-    #[serde(default)]
-    warm_up: bool,
     #[serde(default)]
     setup: Vec<Spanned<StepTable>>,
     #[serde(default)]
@@ -61,10 +57,11 @@ struct StepTable {
     max_cycles: Key<u64>,
 }
 
-/// A file's path and text, for messages.
+/// What reading a step needs to know of its file.
 struct Source<'a> {
     path: &'a Path,
     line_ends: Vec<usize>,
+    console: Setup,
     /// The files that it has named so far.
     named: RefCell<Vec<PathBuf>>,
     scripts: RefCell<HashMap<PathBuf, Arc<InputScript>>>,
@@ -101,7 +98,9 @@ impl Source<'_> {
         Ok(match self.scripts.borrow_mut().entry(self.beside(path)) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(new) => {
-                let script = InputScript::open(new.key())?;
+                let mut script = InputScript::open(new.key())?;
+                // The test file's devices and RAM fill win over the script's.
+                script.settle(&mut self.console.clone());
                 new.insert(script.into()).clone()
             }
         })
@@ -115,35 +114,27 @@ pub(super) struct TestFile<'a> {
 
 impl<'a> TestFile<'a> {
     pub(super) fn open(path: &'a Path) -> Result<Self> {
-        let bytes = read_file(path)?;
-        if bytes.len() > MAX_FILE_SIZE {
-            return Err(Error::invalid(
-                path,
-                None,
-                &"larger than 1 MiB, the limit for a test file",
-            ));
-        }
+        let bytes = nestegg_files::read(path, MAX_FILE_SIZE)?;
         let text = text::decode(&bytes);
-        let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let (console, document) = Setup::from_toml(&text).map_err(
+            |TomlError {
+                 line, mut message, ..
+             }| {
+                // Text that was pasted from a web page looks right, so the parser's words would puzzle.
+                let written = text.lines().nth(line - 1).unwrap_or_default();
+                if written.contains(['\u{A0}', '“', '”', '‘', '’']) {
+                    message.push_str("; retype the line's no-break spaces and curly quotes");
+                }
+                Error::invalid(path, Some(line), &message)
+            },
+        )?;
         let source = Source {
             path,
-            line_ends,
+            line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(),
+            console,
             named: RefCell::default(),
             scripts: RefCell::default(),
         };
-        let document = toml::from_str(&text).map_err(|error: toml::de::Error| {
-            let line = error.span().map(|span| source.line(span.start));
-            // Text that was pasted from a web page looks right, so the parser's words would puzzle.
-            let pasted = line
-                .and_then(|line| text.lines().nth(line - 1))
-                .is_some_and(|line| line.contains(['\u{A0}', '“', '”', '‘', '’']));
-            let hint = if pasted {
-                "; retype the line's no-break spaces and curly quotes"
-            } else {
-                ""
-            };
-            Error::invalid(path, line, &format!("{}{hint}", error.message()))
-        })?;
         Ok(Self { source, document })
     }
 
@@ -151,8 +142,8 @@ impl<'a> TestFile<'a> {
         Some(self.source.beside(self.document.rom.as_ref()?.get_ref()))
     }
 
-    /// The ROM and symbols that the file names.
-    pub(super) fn harness(&self) -> Result<Harness> {
+    /// The ROM and symbols that the file names, or those of `other_rom` in their place.
+    pub(super) fn harness(&self, other_rom: Option<&Path>) -> Result<Harness> {
         let Self { source, document } = self;
         let Some(rom) = &document.rom else {
             return Err(Error::invalid(
@@ -161,18 +152,24 @@ impl<'a> TestFile<'a> {
                 &"name the ROM first: rom = \"game.nes\"",
             ));
         };
-        let rom_path = source.beside(rom.get_ref());
-        let region = source.read(document.region.as_ref(), |name| name.parse::<Region>())?;
-        let console = power_on(&rom_path, region, document.warm_up)
-            .map_err(|error| source.mistake(rom, error))?;
+        let named_rom = source.beside(rom.get_ref());
+        let rom_path = other_rom.unwrap_or(&named_rom);
+        let console =
+            power_on(rom_path, &source.console).map_err(|error| source.mistake(rom, error))?;
         let symbols = source.read(document.symbols.as_ref(), |path| {
-            Symbols::open(source.beside(path))
+            let mut path = source.beside(path);
+            if path.with_extension("") == named_rom.with_extension("") {
+                path = rom_path.with_extension(path.extension().unwrap_or_default());
+            }
+            Symbols::open(path)
         })?;
-        let symbols = symbols.map_or_else(|| Symbols::beside(&rom_path), Ok)?;
-        source
-            .named
-            .borrow_mut()
-            .extend(Symbols::paths_beside(&rom_path));
+        let symbols = match symbols {
+            Some(symbols) => symbols,
+            None => Symbols::beside(rom_path)?,
+        };
+        let mut named = source.named.borrow_mut();
+        named.push(rom_path.to_owned());
+        named.extend(Symbols::paths_beside(rom_path));
         Ok(Harness::with_console(console, symbols))
     }
 

@@ -1,20 +1,23 @@
 //! Running the steps of one case.
 
 use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use nestegg::Port;
 use nestegg::cpu::Registers;
+use nestegg_files::{Kind, Plan, folder_of};
 use nestegg_symbols::Pair;
 
-use super::{Action, Limits, Step, verdict};
-use crate::error::{Error, read_file, write_file};
+use super::{Action, Limits, RunOptions, Step, verdict};
+use crate::error::Error;
 use crate::{Harness, Image, Input, Scope};
 
 /// How long `press` holds a button, and then leaves it up. A game that takes two frames a turn
 /// still sees both.
 const PRESS_FRAMES: u64 = 2;
+const MAX_PICTURE_SIZE: usize = 16 << 20;
 const MAX_MISMATCHES_SHOWN: usize = 16;
 
 /// The pictures that `--update` has accepted in this run, so that two cases cannot both pass with
@@ -47,18 +50,17 @@ impl From<Error> for Fault {
 #[derive(Clone)]
 pub(super) struct Runner<'a> {
     pub(super) harness: Harness,
-    /// Present if new pictures are to be accepted.
-    accepted: Option<&'a Accepted>,
+    options: &'a RunOptions,
     pub(super) updated: Vec<PathBuf>,
     /// What the last call returned, until the game runs again.
     returned: Option<Registers>,
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn new(harness: Harness, accepted: Option<&'a Accepted>) -> Self {
+    pub(super) fn new(harness: Harness, options: &'a RunOptions) -> Self {
         Self {
             harness,
-            accepted,
+            options,
             updated: Vec::new(),
             returned: None,
         }
@@ -162,30 +164,46 @@ impl<'a> Runner<'a> {
         Ok((!lines.is_empty()).then(|| lines.join("\n")))
     }
 
-    fn compare_screen(&mut self, path: &Path) -> Result<(), Fault> {
-        let (found, name) = (self.harness.screen(), path.display());
-        let stored = || {
-            Image::from_png(&read_file(path)?).map_err(|cause| Error::invalid(path, None, &cause))
-        };
-        let (expected, advice) = if let Some(accepted) = self.accepted {
-            let mut accepted = accepted.lock().unwrap_or_else(PoisonError::into_inner);
-            if !accepted.contains_key(path) && !stored().is_ok_and(|stored| stored == found) {
-                write_file(path, &found.to_png())?;
-                self.updated.push(path.to_owned());
+    /// Stores the screen as the expected picture, unless this run has already accepted one for the
+    /// file. Returns the accepted picture.
+    fn accept(&mut self, path: &Path, screen: &Image) -> Result<Image, Fault> {
+        let mut accepted = self
+            .options
+            .accepted
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if let Some(first) = accepted.get(path) {
+            return Ok(first.clone());
+        }
+        let is_up_to_date = match read_picture(path) {
+            Ok(stored) => stored == *screen,
+            // A picture of another size is somebody's art, and no earlier screenshot.
+            Err(error) if path.metadata().is_ok_and(|file| file.len() > 0) => {
+                return Err(format!("{error}; --update replaces only screenshots, so name another file or delete this one").into());
             }
-            let first = accepted
-                .entry(path.to_owned())
-                .or_insert_with(|| found.clone());
-            (
-                first.clone(),
-                "another step has just accepted that picture, so give this one its own file",
-            )
+            Err(_) => false,
+        };
+        if !is_up_to_date {
+            let mut plan = Plan::new(false);
+            plan.inputs(&self.options.protected);
+            write_picture(path, screen, &mut plan).map_err(Error::from)?;
+            self.updated.push(path.to_owned());
+        }
+        accepted.insert(path.to_owned(), screen.clone());
+        Ok(screen.clone())
+    }
+
+    fn compare_screen(&mut self, path: &Path) -> Result<(), Fault> {
+        let found = self.harness.screen();
+        let name = path.display();
+        let (expected, advice) = if self.options.update {
+            let advice =
+                "another step has just accepted that picture, so give this one its own file";
+            (self.accept(path, &found)?, advice)
         } else {
             let advice = "if the screen is right, accept it with --update";
-            (
-                stored().map_err(|error| format!("{error}; {advice}"))?,
-                advice,
-            )
+            let stored = read_picture(path).map_err(|error| format!("{error}; {advice}"))?;
+            (stored, advice)
         };
         let Some((x, y)) = found.differences(&expected).next() else {
             return Ok(());
@@ -210,4 +228,20 @@ impl Limits {
             _ => Ok(()),
         }
     }
+}
+
+fn read_picture(path: &Path) -> Result<Image, Error> {
+    let file = nestegg_files::read(path, MAX_PICTURE_SIZE)?;
+    Image::from_png(&file).map_err(|cause| Error::invalid(path, None, &cause))
+}
+
+/// Writes a picture if the plan allows it, and makes its folder.
+pub(super) fn write_picture(
+    path: &Path,
+    image: &Image,
+    plan: &mut Plan,
+) -> nestegg_files::Result<()> {
+    fs::create_dir_all(folder_of(path)).map_err(nestegg_files::Error::writing(path))?;
+    plan.output(path, Kind::PNG)?;
+    nestegg_files::write(path, image.to_png())
 }

@@ -350,3 +350,60 @@ fn a_test_can_expect_that_a_channel_plays() {
         "sound.noise: expected true, found false"
     );
 }
+
+#[test]
+fn no_picture_replaces_a_source_or_what_is_no_screenshot() {
+    let program = Program::new(SOURCE);
+    let mut game = program.harness();
+    game.run_frames(5);
+    let title = game.screen().to_png();
+    let mut tileset = Vec::new();
+    let mut writer = png::Encoder::new(&mut tileset, 8, 8)
+        .write_header()
+        .unwrap();
+    writer.write_image_data(&[0; 64]).unwrap();
+    drop(writer);
+    fs::create_dir(program.path("failures")).unwrap();
+    let mut options = RunOptions::default();
+    options.update = true;
+    options.protected = vec![
+        program.path("title.png"),
+        program.path("failures/test-1-a--case-.png"),
+    ];
+    fs::write(&options.protected[1], &title).unwrap();
+    for (name, contents, message) in [
+        ("failures/../title.png", &title, "it is read by this run"),
+        ("tiles.png", &tileset, "--update replaces only screenshots"),
+    ] {
+        let path = program.write(name, contents);
+        let steps = format!("{{ set = {{ x_pos = 1 }}, wait = 2, screen = '{name}' }}");
+        let failure = run(&program, &file(&steps), &options)
+            .remove(0)
+            .failure
+            .unwrap();
+        assert!(failure.message.contains(message), "{}", failure.message);
+        assert_eq!(fs::read(path).unwrap(), *contents);
+        assert_eq!(fs::read(&options.protected[1]).unwrap(), title);
+    }
+}
+
+#[test]
+fn a_file_runs_on_a_renamed_rom_and_its_symbols() {
+    let program = Program::new(SOURCE);
+    let text = "symbols = 'game.dbg'\n".to_owned() + &file("{ expect = { x_pos = 0 } }");
+    for (old, new) in [("game.nes", "v1.2.nes"), ("game.dbg", "v1.2.dbg")] {
+        fs::rename(program.path(old), program.path(new)).unwrap();
+    }
+    let suite = Suite::open_with_rom(program.write("test.toml", text), program.path("v1.2.nes"));
+    suite.unwrap().assert_passes();
+}
+
+#[test]
+fn a_file_takes_the_consoles_options() {
+    let program = Program::new(SOURCE);
+    let text = "ram_fill = 'ff'\n".to_owned() + &file("{ expect = { word.speed = 0xFFFF } }");
+    assert_eq!(
+        run(&program, &text, &RunOptions::default())[0].failure,
+        None
+    );
+}

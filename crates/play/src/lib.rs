@@ -6,13 +6,14 @@
 //! | To | Use |
 //! | --- | --- |
 //! | open a game, and learn its region and pixel shape | [`RomFile`], [`Game`], [`Setup`] |
-//! | read and write its saved game, whoever wrote it | [`SaveFormat`] |
+//! | keep its battery save, backups, save states and resume points | [`Saves`], over your [`Storage`] |
+//! | read a battery save, whoever wrote it | [`SaveFormat`] |
 //! | turn keys and gamepads into pads | [`Keymap`], [`Controls`] |
 //! | patch it, or cheat | [`RomFile::patch`], [`CheatList`] |
 //! | choose what is plugged in | [`DeviceChoice`] |
 //! | play a script or a movie back, or record input | [`InputScript`] |
 //! | change a disk's side or a track of music | [`Change`] |
-//! | rewind, load states and undo that, without losing a saved game | [`Session`] |
+//! | play it, and rewind | [`Session`] |
 //! | keep the console's rate, and the sound queue level | [`Pacer`] |
 //!
 //! ```
@@ -47,6 +48,7 @@ mod movie;
 mod pacing;
 mod patch;
 mod saved_game;
+mod saves;
 mod script;
 mod session;
 mod setup;
@@ -68,6 +70,12 @@ pub use nestegg;
 pub use pacing::{FrameClock, Helping, Pace, Pacer, SAMPLE_RATE, SoundFeed, Step};
 pub use patch::{MAX_PATCH_SIZE, PATCH_EXTENSIONS, PatchError, patch};
 pub use saved_game::{SaveFormat, SaveTrouble, SavedGame};
+#[cfg(feature = "open")]
+pub use saves::DiskStorage;
+pub use saves::{
+    BatterySave, Entry, Files, NewRom, Offer, PendingWrite, Place, Question, Relation, Rewound,
+    SaveError, Saves, Storage, StoredState, Undo, Undoable,
+};
 pub use script::{InputScript, ScriptError};
 pub use session::{Session, SessionError};
 #[cfg(feature = "toml")]

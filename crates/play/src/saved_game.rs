@@ -118,6 +118,18 @@ impl SaveFormat {
         SavedGame { data, trouble }
     }
 
+    /// For a patched disk: a file with the progress that `file` holds for the `original` disk.
+    /// Other memories need no such help, and give `None`.
+    pub(crate) fn carried_from(&self, original: &Cartridge, file: &[u8]) -> Option<Vec<u8>> {
+        let (Memory::Disk(_), Some(theirs)) = (&self.memory, Self::of(original)) else {
+            return None;
+        };
+        let saved = theirs.read(file, None);
+        let mut data = self.blank.clone();
+        (saved.trouble.is_none() && disk::carry_files(&theirs.blank, &saved.data, &mut data))
+            .then(|| self.write(&data))
+    }
+
     /// For a host that must set room aside before it sees the file, and is not told its length:
     /// the lengths that need telling apart, in order. The last is the room to give.
     pub fn file_lengths(&self) -> Vec<usize> {

@@ -15,7 +15,7 @@ pub enum SessionError {
     #[error(transparent)]
     State(#[from] StateError),
     /// The host could not keep the saved game.
-    #[error("going back would replace the saved game, which cannot be backed up: {0}")]
+    #[error("Can't go back, because the battery save could not be backed up first: {0}")]
     NoBackup(Box<dyn Error + Send + Sync>),
 }
 
@@ -24,8 +24,9 @@ type Kept = Result<(), Box<dyn Error + Send + Sync>>;
 
 /// A console that can go back in time.
 ///
-/// A state holds the saved game of its moment. Before one replaces a saved game that differs, the
-/// `back_up` that is passed in gets that as a file, and nothing happens unless it succeeds.
+/// A save state holds the battery save of its moment. Before one replaces a battery save that
+/// differs, `back_up` is given that save's file, and nothing happens unless it succeeds.
+/// [`Saves`](crate::Saves) does this for a front end that stores files.
 #[derive(Debug)]
 pub struct Session {
     game: Game,
@@ -33,8 +34,6 @@ pub struct Session {
     console: Console,
     history: History,
     save_format: Option<SaveFormat>,
-    /// One backup serves a whole stretch of rewinding, since it holds the latest of it.
-    rewind_is_backed_up: bool,
     before_last_jump: Option<Vec<u8>>,
 }
 
@@ -45,7 +44,6 @@ impl Session {
         Self {
             save_format: SaveFormat::of(console.cartridge()),
             history: History::default(),
-            rewind_is_backed_up: false,
             before_last_jump: None,
             game,
             setup,
@@ -101,7 +99,6 @@ impl Session {
 
     /// Runs a frame.
     pub fn play_frame(&mut self, input: Input) {
-        self.rewind_is_backed_up = false;
         self.history.play_frame(&mut self.console, input);
     }
 }
@@ -139,19 +136,18 @@ impl Session {
             || ours.save_data_in_use() == theirs.save_data_in_use()
     }
 
-    /// Returns whether a backup was needed.
     fn back_up_before(
         &self,
         next: &Console,
         back_up: impl FnOnce(&[u8]) -> Kept,
-    ) -> Result<bool, SessionError> {
-        if self.has_saved_game_of(next) {
-            return Ok(false);
+    ) -> Result<(), SessionError> {
+        if self.has_saved_game()
+            && !self.has_saved_game_of(next)
+            && let Some(file) = self.saved_game()
+        {
+            back_up(&file).map_err(SessionError::NoBackup)?;
         }
-        let [present, next] = [&self.console, next].map(|it| it.cartridge().save_data());
-        let file = self.save_format().and_then(|it| it.backup(present?, next?));
-        (file.as_deref().map(back_up).transpose()).map_err(SessionError::NoBackup)?;
-        Ok(file.is_some())
+        Ok(())
     }
 }
 
@@ -169,9 +165,7 @@ impl Session {
         let Some((frame, earlier)) = self.history.look_back(&self.console, frames)? else {
             return Ok(false);
         };
-        if !self.rewind_is_backed_up {
-            self.rewind_is_backed_up = self.back_up_before(&earlier, back_up)?;
-        }
+        self.back_up_before(&earlier, back_up)?;
         self.history.cut_back_to(frame);
         self.console = earlier;
         Ok(true)
@@ -205,7 +199,6 @@ impl Session {
     fn jump_to(&mut self, console: Console) {
         self.before_last_jump = Some(self.console.save_state());
         self.console = console;
-        self.rewind_is_backed_up = false;
         self.forget_past();
     }
 

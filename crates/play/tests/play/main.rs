@@ -7,6 +7,7 @@ mod movies;
 mod options;
 mod pacing;
 mod saved_games;
+mod saves;
 mod scripts;
 mod session;
 

@@ -32,23 +32,6 @@ fn rewinding_gives_back_each_earlier_frame_exactly() {
 }
 
 #[test]
-fn each_stretch_of_rewinding_backs_up_its_latest_saved_game_once() {
-    let (mut session, mut expected, mut backups) = (start(), Vec::new(), Vec::new());
-    for _ in 0..2 {
-        play(&mut session, 30);
-        expected.push(session.saved_game().unwrap());
-        for _ in 0..5 {
-            let back_up = |file: &[u8]| {
-                backups.push(file.to_vec());
-                Ok(())
-            };
-            assert!(session.rewind(2, back_up).unwrap());
-        }
-    }
-    assert!(backups == expected);
-}
-
-#[test]
 fn nothing_goes_back_without_its_backup() {
     let mut session = start();
     play(&mut session, 5);

@@ -12,8 +12,9 @@ const LETTERS: &str = "APZLGITYEOXUKSVN";
 
 /// One cheat: reads of `address` give `value`, as through a Game Genie.
 ///
-/// It parses from a Game Genie code of 6 or 8 letters in any case, or from `ADDR:VALUE` or
-/// `ADDR?COMPARE:VALUE` in hex, and displays in the latter form.
+/// It parses from a Game Genie code of 6 or 8 letters in any case, a Pro Action Replay code of 8 hex
+/// digits (`00`, the address and the value), or `ADDR:VALUE` or `ADDR?COMPARE:VALUE` in hex. It
+/// displays in the last form.
 ///
 /// ```
 /// let cheat: nestegg::Cheat = "gossip".parse()?;
@@ -34,10 +35,10 @@ pub struct Cheat {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CheatError {
-    /// It has neither form.
+    /// It has none of the forms.
     #[error(
         "{0:?} is not a cheat; give a Game Genie code, of 6 or 8 of the letters {LETTERS}, \
-         or ADDR:VALUE in hex, such as 0075:09"
+         an Action Replay code such as 00007509, or ADDR:VALUE in hex, such as 0075:09"
     )]
     Form(String),
     /// Its address is not in memory.
@@ -68,6 +69,16 @@ impl Cheat {
         })
     }
 
+    fn from_action_replay(code: &str) -> Option<Self> {
+        let is_code = code.len() == 8 && code.starts_with("00");
+        let [_, high, low, value] = u32::from_str_radix(code, 16).ok()?.to_be_bytes();
+        is_code.then_some(Self {
+            address: u16::from_be_bytes([high, low]),
+            value,
+            compare: None,
+        })
+    }
+
     fn from_hex(code: &str) -> Option<Self> {
         let word = |text: &str| {
             let text = text.trim();
@@ -94,7 +105,12 @@ impl FromStr for Cheat {
 
     fn from_str(code: &str) -> Result<Self, CheatError> {
         let code = code.trim();
-        match Self::from_hex(code).or_else(|| Self::from_game_genie(code)) {
+        // Lists often print a long code in two groups.
+        let joined = code.replacen(['-', ' '], "", 1);
+        let cheat = Self::from_hex(code)
+            .or_else(|| Self::from_game_genie(&joined))
+            .or_else(|| Self::from_action_replay(&joined));
+        match cheat {
             None => Err(CheatError::Form(code.into())),
             Some(cheat) if cheat.is_on_register() => Err(CheatError::Register(cheat.address)),
             Some(cheat) => Ok(cheat),

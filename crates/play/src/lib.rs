@@ -56,7 +56,7 @@ pub mod text;
 
 #[cfg(feature = "zip")]
 pub use archive::ArchiveError;
-pub use cheats::{CheatList, NamedCheat};
+pub use cheats::{CheatList, LeftOutCheat, NamedCheat, WhyLeftOut};
 pub use controls::{Axis, Controls, GamepadId, Source, without_opposites};
 pub use devices::{
     DeviceChoice, UnknownDevice, has_four_pads, paddles, parse_device, parse_expansion,

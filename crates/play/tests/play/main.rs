@@ -1,5 +1,6 @@
 //! The layer, driven as a host drives it.
 
+mod cheats;
 mod controls;
 mod keymap;
 #[cfg(feature = "zip")]

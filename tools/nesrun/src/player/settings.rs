@@ -77,7 +77,9 @@ pub(crate) struct Settings {
     pub(crate) composite: bool,
     pub(crate) fullscreen: bool,
     pub(crate) volume: Volume,
-    warm_up: bool,
+    /// The console's options, which are read and written apart from the rest.
+    #[serde(skip)]
+    setup: Setup,
     #[serde(skip)]
     pub(crate) keymap: Keymap,
     // The keymap's tables, while they are read or written.
@@ -101,7 +103,8 @@ impl Settings {
     }
 
     fn parse(file: &[u8], spellers: Spellers) -> Result<Self> {
-        let mut settings: Self = toml::from_str(&text::decode(file))?;
+        let (setup, mut settings) = Setup::from_toml::<Self>(&text::decode(file))?;
+        settings.setup = setup;
         settings.keymap = Keymap::with_choices(settings.tables().map(mem::take), spellers)?;
         Ok(settings)
     }
@@ -111,13 +114,11 @@ impl Settings {
         for (bindings, table) in whole.tables().into_iter().zip(Table::ALL) {
             bindings.clone_from(self.keymap.bindings(table));
         }
-        Ok(toml::to_string(&whole)?)
+        Ok(self.setup.to_toml() + &toml::to_string(&whole)?)
     }
 
     pub(super) fn setup(&self) -> Setup {
-        let mut setup = Setup::default();
-        setup.warm_up = self.warm_up;
-        setup
+        self.setup.clone()
     }
 }
 

@@ -146,6 +146,13 @@ fn the_warm_up_is_asked_for_by_option_or_setting() {
     assert_eq!([warms_up(""), warms_up("--warm-up")], [false, true]);
     folder.write("game.toml", "warm_up = true");
     assert_eq!([warms_up(""), warms_up("--no-warm-up")], [true, false]);
+
+    folder.write("game.toml", "region = 'pal'");
+    let region = |options| play(&folder, options).console().region();
+    assert_eq!(
+        [region(""), region("--region auto")],
+        [Region::Pal, Region::Ntsc]
+    );
 }
 
 #[test]

@@ -136,7 +136,8 @@ impl<'a, H: Host> Player<'a, H> {
                 "an .r08 movie counts controller reads, not frames, so it can't be recorded; \
                  leave out --record"
             );
-            self.captures.recording = Some(Recording::start(path, playing, args));
+            let palette = args.palette.as_deref().or(self.settings.palette.as_deref());
+            self.captures.recording = Some(Recording::start(path, playing, args, palette));
         }
         Ok(())
     }
@@ -328,7 +329,7 @@ impl<H: Host> Player<'_, H> {
                 }
                 let palette = &self.display.viewer.palette;
                 self.captures
-                    .add_frame(playing.session.console(), palette, &mut self.messages)?;
+                    .add_frame(&playing.session, palette, &mut self.messages)?;
             }
             Step::Sound => {
                 let console = playing.session.console_mut();

@@ -1,7 +1,7 @@
 //! The files that are made of the play as it goes on.
 
 use anyhow::Result;
-use nestegg::{Console, Palette};
+use nestegg::Palette;
 use nestegg_play::Session;
 
 use super::gif::Gif;
@@ -22,10 +22,14 @@ impl Captures<'_> {
     /// Call after each frame. A GIF that can't be written ends with a warning, and play goes on.
     pub(super) fn add_frame(
         &mut self,
-        console: &Console,
+        session: &Session,
         palette: &Palette,
         messages: &mut Messages,
     ) -> Result<()> {
+        let console = session.console();
+        if let Some(recording) = &mut self.recording {
+            messages.warn_on_error(recording.add_frame(session));
+        }
         if let Some(gif) = &mut self.gif
             && let Err(error) = gif.add(console, palette)
         {

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::menu::Command;
 
-/// All that a Game Genie code or `ADDR:VALUE` can hold.
-pub(super) const LETTERS: &str = "AEGIKLNOPSTUVXYZ0123456789BCDF:";
-const LONGEST_CODE: usize = 8;
+/// Every character that a code can have.
+pub(super) const LETTERS: &str = "AEGIKLNOPSTUVXYZ0123456789BCDF:?";
+const LONGEST_CODE: usize = "ADDR?CC:VV".len();
 
 /// Codes as they were typed, which are known to be valid.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
@@ -38,7 +38,7 @@ impl Codes {
     }
 
     fn is(&self, cheat: &NamedCheat) -> bool {
-        NamedCheat::parse(&self.0).is_ok_and(|it| it.codes == cheat.codes)
+        NamedCheat::parse(&self.0).is_ok_and(|own| own.codes == cheat.codes)
     }
 }
 
@@ -57,7 +57,7 @@ pub(super) fn add_remembered(switches: &Switches, list: &mut CheatList) {
     }
 }
 
-/// What a key types: a letter, or `None` to rub one out.
+/// What a key types: a letter, or `None` to delete one.
 pub(super) fn typed_by(key: &str) -> Option<Command> {
     let key = key
         .trim_start_matches("Shift+")
@@ -65,10 +65,11 @@ pub(super) fn typed_by(key: &str) -> Option<Command> {
     let letter = match key {
         "Backspace" => None,
         ";" => Some(':'),
+        "/" => Some('?'),
         _ => Some(
             key.parse()
                 .ok()
-                .filter(|&it| LETTERS.contains::<char>(it))?,
+                .filter(|&letter| LETTERS.contains::<char>(letter))?,
         ),
     };
     Some(Command::Type(letter))
@@ -84,9 +85,25 @@ pub(super) fn type_into(code: &mut String, letter: Option<char>) {
 }
 
 /// Remembers only what has changed, so that a code from the command line is not kept unasked.
-pub(super) fn remember(switches: &mut Switches, before: &CheatList, after: &CheatList) {
+/// `listed` are the cheats of the game's `.cht` file.
+pub(super) fn remember(
+    switches: &mut Switches,
+    before: &CheatList,
+    after: &CheatList,
+    listed: &CheatList,
+) {
     for old in before.0.iter().filter(|cheat| !after.0.contains(cheat)) {
         switches.retain(|codes, _| !codes.is(old));
+        // With no switch of its own, the file would turn it on again.
+        let is_still_there = after.0.iter().any(|cheat| cheat.codes == old.codes);
+        if !is_still_there
+            && listed
+                .0
+                .iter()
+                .any(|cheat| cheat.is_on && cheat.codes == old.codes)
+        {
+            switches.insert(Codes::of(old), false);
+        }
     }
     let new = after.0.iter().filter(|cheat| !before.0.contains(cheat));
     switches.extend(new.map(|cheat| (Codes::of(cheat), cheat.is_on)));

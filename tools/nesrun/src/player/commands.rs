@@ -301,14 +301,18 @@ impl<H: Host> Player<'_, H> {
             self.captures.recording.is_none(),
             "You can't change cheats while recording."
         );
-        let session = &mut open(&mut self.playing)?.session;
+        let playing = open(&mut self.playing)?;
+        // Any trouble with the file was reported when the game was opened.
+        let listed = super::beside::cheats(&playing.origin, &mut super::Messages::default());
+        let session = &mut playing.session;
         let before = session.setup().cheats.clone();
         let mut after = before.clone();
         change(&mut after);
         session.set_cheats(after.clone());
         let name = super::storage::unique_name(session.game());
         self.settings.change(|settings| {
-            cheats::remember(settings.cheats.entry(name).or_default(), &before, &after);
+            let switches = settings.cheats.entry(name).or_default();
+            cheats::remember(switches, &before, &after, &listed);
         })
     }
 

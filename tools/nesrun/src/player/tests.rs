@@ -4,6 +4,7 @@ mod devices;
 mod host;
 mod menu;
 mod play;
+mod recording;
 mod saved_games;
 
 use std::fs;

@@ -182,6 +182,32 @@ fn with_no_game_it_offers_the_recent_the_built_in_and_the_folders() {
 }
 
 #[test]
+fn a_code_with_a_compare_value_can_be_typed() {
+    let folder = Scratch::with_game();
+    let mut player = play(&folder, "");
+    player.tap("Escape");
+    player.choose(&["Cheats", "Add a code"]);
+    for key in "0 7 5 A Shift+/ 0 3 Shift+; 0 8".split(' ') {
+        player.tap(key);
+    }
+    player.choose(&["Add it"]);
+    assert_eq!(player.console().cheats()[0].to_string(), "075A?03:08");
+}
+
+#[test]
+fn a_cheat_that_its_file_enables_stays_off_once_it_is_removed() {
+    let folder = Scratch::with_game();
+    let file = "cheat0_desc = Lives\ncheat0_code = 0301:02\ncheat0_enable = true";
+    folder.write("game.cht", file);
+    let mut player = play(&folder, "");
+    assert_eq!(player.console().cheats().len(), 1);
+    player.tap("Escape");
+    player.choose(&["Cheats", "Lives", "Remove"]);
+    assert!(player.session().setup().cheats.0.is_empty());
+    assert_eq!(play(&folder, "").console().cheats(), []);
+}
+
+#[test]
 fn a_cheat_is_typed_switched_remembered_and_forgotten() {
     let folder = Scratch::with_game();
     let mut player = play(&folder, "--cheat 301:1");

@@ -81,5 +81,5 @@ name_table: .addr NAMES
 ; Queues the scene's name for vram_addr.
 .proc screen_draw_name
     look_up name_table
-    jmp text_draw
+    jmp text_copy
 .endproc

@@ -48,7 +48,7 @@ field: .res 1
     pha
     hud_at 2, 1
     pla
-    jmp text_draw
+    jmp text_copy
 .endproc
 
 ; Redraws one field. They take turns, since a number costs up to 2,000 cycles.

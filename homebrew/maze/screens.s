@@ -61,7 +61,7 @@ frame:
     bne :+
 blink:
     ldax #no_text
-:   jsr text_draw
+:   jsr text_copy
     lda #BUTTON_START | BUTTON_A
     jsr next_frame
     beq frame
@@ -254,7 +254,7 @@ blink:
     ora vram_addr
     sta vram_addr
     ldax text
-    jmp text_draw
+    jmp text_copy
 .endproc
 
 ; Waits a frame. In: A = buttons. Out: A = those of them newly pressed, with Z set for none.

@@ -195,7 +195,7 @@ name:
     ldy scene
     lda names_low,y
     ldx names_high,y
-    jsr text_draw
+    jsr text_copy
 
 gems:
     vram_at 22, 2

@@ -4,7 +4,8 @@ SPRITES_INC = 1
 .global oam, sprites_begin, sprite_draw, metasprite_draw, sprites_end
 .globalzp sprite_x, sprite_y    ; the PPU shows a sprite one line below its Y
 .globalzp sprite_flags          ; XORed into each sprite's attributes
-.globalzp sprite_width          ; FLIP_H in sprite_flags mirrors a metasprite within this width
+.globalzp sprite_width          ; FLIP_H in sprite_flags mirrors a metasprite within this width;
+                                ; store 0 for a frame from sprites/, whose origin is its middle
 
 METASPRITE_END = $80
 

@@ -10,12 +10,12 @@ picture_base:   .res 1
 
 .code
 
-; Queues a string for vram_addr.
+; Queues a string for vram_addr with each byte as it is, for a game with its own lower-case tiles.
 ; In:       A/X = 1 to VRAM_LONGEST_RUN characters, then a zero
-; Out:      carry set if refused, with nothing queued
+; Out:      carry set if refused, with nothing queued; else X = index of the data
 ; Destroys: A, X, Y, scratch+0..+1
 ; Cycles:   1240 for 32 characters, and 33 for each one more
-.proc text_draw
+.proc text_copy
     string = scratch
 
     stax string
@@ -66,6 +66,9 @@ next:
 done:
     rts
 .endproc
+
+; For ne_number: stores Y digits of the number in scratch+0..+1, from index X of the queue.
+.export number_digits := number_draw::digit
 
 ; Draws the rectangle of tiles that NAME.map.png gives. The screen must be off.
 ; In:       A/X = NAME.map, vram_addr = its top left, picture_width, picture_height, picture_base

@@ -128,7 +128,7 @@ done:
 
 ; Queues bytes for vram_addr.
 ; In:       A/X = the bytes, Y = how many, 1 to VRAM_LONGEST_RUN
-; Out:      carry set if refused, with nothing queued
+; Out:      carry set if refused, with nothing queued; else X = index of the data
 ; Destroys: A, X, Y, scratch+0..+1
 ; Cycles:   2270
 .proc vram_copy

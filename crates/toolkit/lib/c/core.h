@@ -54,7 +54,8 @@ void ne_sprites_begin(void);
 void __fastcall__ ne_sprite(unsigned char x, unsigned char y, unsigned char attributes,
                             unsigned char tile);
 /* The list is neslib's: x, y, tile and attributes of each sprite, then NE_METASPRITE_END.
- * `flags` is XORed into the attributes; NE_FLIP_H mirrors within 16 pixels. */
+ * `flags` is XORed into the attributes. NE_FLIP_H mirrors a list of your own within the 16 pixels
+ * from x. A frame from sprites/ has x, y at the middle of its bottom edge, and is mirrored in place. */
 void __fastcall__ ne_metasprite(unsigned char x, unsigned char y, unsigned char flags,
                                 const unsigned char *list);
 void ne_sprites_end(void);
@@ -78,7 +79,11 @@ unsigned char __fastcall__ ne_room_set_cell(unsigned char cell, unsigned char id
 unsigned char __fastcall__ ne_room_set_palette(unsigned char cell, unsigned char palette);
 unsigned char __fastcall__ ne_vram_copy(unsigned address, const unsigned char *bytes,
                                         unsigned char length);
+/* The font has only capitals, so lower case shows as those. */
 unsigned char __fastcall__ ne_text(unsigned address, const char *text);
+/* Takes each byte as a tile number, for a game with its own lower-case tiles. */
+unsigned char __fastcall__ ne_text_copy(unsigned address, const char *text);
+/* In decimal, with leading zeros. A value too large for the digits shows as nines. */
 unsigned char __fastcall__ ne_number(unsigned address, unsigned value, unsigned char digits);
 
 #endif

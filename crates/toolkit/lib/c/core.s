@@ -2,7 +2,7 @@
 
 .include "core.inc"
 
-.import popa, popax
+.import popa, popax, number_digits, centred_frames, centred_frames_end
 .importzp ptr1, tmp1
 
 .exportzp _ne_frame_count := frame_count, _ne_scroll_x := scroll_x, _ne_scroll_y := scroll_y
@@ -13,7 +13,9 @@
 .export _ne_sprites_begin := sprites_begin, _ne_sprites_end := sprites_end
 .export _ne_palette_load := palette_load, _ne_vram_clear := vram_clear, _ne_room_draw := room_draw
 .export _ne_sprite, _ne_metasprite, _ne_palette_show, _ne_room_set_cell, _ne_room_set_palette
-.export _ne_vram_copy, _ne_text, _ne_number
+.export _ne_vram_copy, _ne_text, _ne_text_copy, _ne_number
+
+MOST_DIGITS = 5             ; of number_draw
 
 .code
 
@@ -28,7 +30,29 @@
     pha
     jsr pop_sprite
     pla
-    jmp metasprite_draw
+    stax ptr1
+
+    ; A frame from sprites/ has its origin in the middle, so it is mirrored within no width.
+    lda sprite_width
+    pha
+    lda ptr1
+    cmp #<centred_frames
+    txa
+    sbc #>centred_frames
+    bcc draw
+    lda ptr1
+    cmp #<centred_frames_end
+    txa
+    sbc #>centred_frames_end
+    bcs draw
+    lda #0
+    sta sprite_width
+draw:
+    lda ptr1
+    jsr metasprite_draw
+    pla
+    sta sprite_width
+    rts
 .endproc
 
 .proc _ne_palette_show
@@ -56,7 +80,26 @@
 
 .proc _ne_number
     jsr pop_word_and_address
-    jsr number_draw
+    stax scratch
+    tya
+    jsr vram_begin
+    bcs was_queued
+zero:
+    cpy #MOST_DIGITS + 1
+    bcc digits
+    lda #'0'
+    sta vram_queue,x
+    inx
+    dey
+    bne zero                ; always
+digits:
+    jsr number_digits
+    jmp was_queued
+.endproc
+
+.proc _ne_text_copy
+    jsr pop_address
+    jsr text_copy
     jmp was_queued
 .endproc
 

@@ -15,5 +15,6 @@ mod maps_from_c;
 mod motion;
 mod sound;
 mod sparks;
+mod text_and_frames;
 mod unrom512;
 pub(crate) mod worlds;

@@ -259,13 +259,13 @@ fn text_and_pictures_land_where_they_are_aimed() {
     call_on(
         &mut harness,
         "text_draw",
-        b"PACK MY BOX WITH FIVE DOZEN EGGS\0",
+        b"packmyboxwithfivedozenliquorjugs\0",
         0,
     );
     call(&mut harness, "vram_flush", [0; 3]);
     assert_eq!(
         video(&harness, 0x2000, 34),
-        b".PACK MY BOX WITH FIVE DOZEN EGGS."
+        b".PACKMYBOXWITHFIVEDOZENLIQUORJUGS."
     );
     assert_eq!(video(&harness, 0x23BF, 2), [b'.', 0]);
 

@@ -99,6 +99,11 @@ impl Project {
         })
     }
 
+    /// Its folder, by an absolute path with no links.
+    pub fn absolute(&self) -> &Path {
+        &self.absolute
+    }
+
     /// The name of its folder, and so of its ROM.
     pub fn name(&self) -> &OsStr {
         name_of(&self.absolute)

@@ -1,13 +1,12 @@
 //! `nesrun new` and `nesrun build`, and a project's folder given in place of a ROM.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nestegg_romtest::Suite;
@@ -89,27 +88,37 @@ pub(crate) fn build_if_folder(game: &mut GameArgs, watch: bool) -> Result<()> {
     Ok(())
 }
 
-/// Builds the projects whose ROMs these test files name, so that none passes on an old one.
-pub(crate) fn build_for_tests(tests: &[PathBuf]) -> Result<()> {
-    let mut built = BTreeMap::new();
+/// Opens test files. One that names a project's ROM runs on that ROM whatever the folder is called
+/// now, and with `build` the project is built first, so that no test passes on an old ROM.
+///
+/// Also returns the sources of those projects, which no output may replace.
+pub(crate) fn open_tests(tests: &[PathBuf], build: bool) -> Result<(Vec<Suite>, Vec<PathBuf>)> {
+    let mut suites = Vec::new();
+    let mut projects = BTreeMap::new();
     for test in tests {
-        if let Some(rom) = Suite::rom_named_by(test)?
-            && let Some(folder) = Project::folder_that_builds(&rom)
-        {
-            let newest = match built.entry(nestegg_files::resolve(folder)) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(build_and_warn(&Project::open(folder)?)?.rom),
-            };
-            ensure!(
-                newest.file_name() == rom.file_name(),
-                "{} names {}, but the project now builds {}; change its `rom`, or pass --no-build",
-                test.display(),
-                rom.display(),
-                newest.display()
-            );
+        let named = Suite::rom_named_by(test)?;
+        let project = named.as_deref().and_then(Project::that_builds);
+        let (Some(named), Some(project)) = (named, project) else {
+            suites.push(Suite::open(test)?);
+            continue;
+        };
+        let (project, is_built) = projects
+            .entry(project.absolute().to_owned())
+            .or_insert((project, false));
+        if !project.has_rom_named(&named) {
+            suites.push(Suite::open(test)?);
+            continue;
         }
+        if build && !*is_built {
+            build_and_warn(project)?;
+            *is_built = true;
+        }
+        // With --no-build after a rename, there is only the ROM of the old name.
+        let rom = Some(project.rom()).filter(|rom| rom.exists());
+        suites.push(Suite::open_with_rom(test, rom.unwrap_or(named))?);
     }
-    Ok(())
+    let sources = (projects.values()).flat_map(|(project, _)| project.source_files());
+    Ok((suites, sources.collect()))
 }
 
 fn build_and_warn(project: &Project) -> Result<Built> {

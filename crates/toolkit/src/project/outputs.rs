@@ -18,7 +18,8 @@ impl Project {
     pub fn folder_that_builds(rom: &Path) -> Option<&Path> {
         let build = rom.parent().filter(|folder| folder.ends_with(BUILD))?;
         let folder = files::folder_of(build);
-        (folder.join(options::FILE).is_file() || build.join(WORK).is_dir()).then_some(folder)
+        let linked = build.join(WORK).join(code::LINKED).with_extension("nes");
+        (folder.join(options::FILE).is_file() || linked.is_file()).then_some(folder)
     }
 
     /// The project in whose `build/` this file lies, even if it is named through a link or from

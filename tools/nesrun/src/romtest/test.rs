@@ -56,23 +56,18 @@ pub(crate) struct TestArgs {
 }
 
 pub(crate) fn run(args: &TestArgs) -> Result<ExitCode> {
-    if !args.no_build {
-        project::build_for_tests(&args.files)?;
-    }
-    let suites: Vec<Suite> = args
-        .files
-        .iter()
-        .map(Suite::open)
-        .collect::<Result<_, _>>()?;
+    let (suites, sources) = project::open_tests(&args.files, !args.no_build)?;
     if let Some(path) = &args.junit {
         let mut plan = Plan::new(args.force);
         plan.inputs(suites.iter().flat_map(Suite::inputs));
+        plan.inputs(&sources);
         plan.output(path, kinds::JUNIT)?;
     }
     let mut options = RunOptions::default();
     options.update = args.update;
     options.filter = args.case.clone().unwrap_or_default();
     options.pictures.clone_from(&args.pictures);
+    options.protected = sources;
 
     let bar = progress(suites.len() as u64, "files");
     let finished = suites

@@ -35,26 +35,96 @@ fn a_new_game_builds_runs_and_passes_its_tests() {
         assert_says(&said, &["more.c:2: Error"]);
     }
     folder.run("test hop/tests/play.toml --no-build");
-
-    std::fs::remove_file(folder.path("hop/more.c")).unwrap();
-    std::fs::rename(folder.path("hop"), folder.path("skip")).unwrap();
-    let said = folder.fail("test skip/tests/play.toml", 1);
-    assert_says(&said, &["hop.nes", "now builds", "skip.nes"]);
 }
 
 #[test]
-fn no_file_of_a_project_is_written_over_or_passed_over() {
+fn tests_run_on_the_newest_rom_under_any_folder_name() {
     let folder = Folder::new();
-    folder.run("new hop --template scroller");
-    let run = "hop --headless --frames 1 --screenshot";
-    for _ in 0..2 {
-        folder.run(&format!("{run} hop/shot.png"));
-    }
-    for art in ["sprites/star.png", "maps/land.png"] {
-        let said = folder.fail(&format!("{run} hop/{art}"), 1);
-        assert_says(&said, &["read by this run"]);
+    folder.run("new hop");
+    let test = String::from_utf8(folder.read("hop/tests/play.toml")).unwrap();
+    assert_says(&test, &["../build/hop.nes"]);
+    let with_symbols = format!("symbols = \"../build/hop.dbg\"\n{test}");
+    folder.write("hop/tests/symbols.toml", with_symbols);
+    let rename = |from, to| std::fs::rename(folder.path(from), folder.path(to)).unwrap();
+
+    rename("hop", "skip");
+    folder.run("test skip/tests/play.toml skip/tests/symbols.toml");
+    rename("skip", "hop");
+    folder.run("test hop/tests/play.toml");
+    rename("hop", "jump");
+    folder.run("test jump/tests/play.toml --no-build");
+
+    // build/hop.nes is still there, and would pass.
+    let game = String::from_utf8(folder.read("jump/game.c")).unwrap();
+    folder.write(
+        "jump/game.c",
+        game.replace("carrots_left = 0;", "carrots_left = 50;"),
+    );
+    for options in ["", " --no-build"] {
+        folder.fail(&format!("test jump/tests/play.toml{options}"), 1);
     }
 
+    // A ROM that something else has put into build/ is taken as it is.
+    folder.write("jump/build/other.nes", folder.read("jump/build/hop.nes"));
+    let other = test.replace("hop.nes\"", "other.nes\"\nsymbols = \"../build/hop.dbg\"");
+    folder.write("jump/tests/other.toml", other);
+    folder.run("test jump/tests/other.toml");
+}
+
+#[test]
+fn no_output_replaces_a_source_whether_the_folder_or_the_rom_is_named() {
+    let folder = Folder::new();
+    folder.run("new hop --template scroller");
+    std::fs::rename(folder.path("hop/maps/land.png"), folder.path("land.png")).unwrap();
+    let tileset = String::from_utf8(folder.read("hop/maps/land.tsx")).unwrap();
+    folder.write(
+        "hop/maps/land.tsx",
+        tileset.replace("land.png", "../../land.png"),
+    );
+    folder.write("hop/table.bin", [0; 2048]);
+    folder.write("hop/table.s", ".incbin \"table.bin\", 0, 1");
+    // The build does not need the second picture, and the third is outside the project.
+    let pictures = ["hop/sprites/star.png", "hop/maps/things.png", "land.png"];
+    let before = pictures.map(|picture| folder.read(picture));
+
+    for game in ["hop", "hop/build/hop.nes"] {
+        let run = format!("{game} --headless --frames 1");
+        folder.run(&format!("{run} --screenshot hop/shot.png"));
+        let outputs = pictures.map(|picture| format!("{run} --screenshot {picture}"));
+        for command in outputs.into_iter().chain([
+            format!("{run} --dump ram=hop/table.bin"),
+            format!("{run} --force --save-state hop/nestegg.toml"),
+            format!("profile {game} --frames 1 --force --folded hop/game.c"),
+        ]) {
+            assert_says(&folder.fail(&command, 1), &["read by this run"]);
+        }
+    }
+    let mut inside =
+        folder.command("hop.nes --headless --frames 1 --screenshot ../maps/things.png");
+    let said = stderr_of(inside.current_dir(folder.path("hop/build")), 1);
+    assert_says(&said, &["read by this run"]);
+
+    let update = |picture: &str, options: &str| {
+        let steps = format!("[{{ wait = 8, screen = \"../../{picture}\" }}]");
+        let test = format!("rom = \"../build/hop.nes\"\n[[case]]\nname = \"a\"\nsteps = {steps}");
+        folder.write("hop/tests/a.toml", test);
+        format!("test hop/tests/a.toml --update{options}")
+    };
+    for options in ["", " --no-build"] {
+        for picture in pictures {
+            folder.fail(&update(picture, options), 1);
+        }
+        folder.run(&update("hop/shot.png", options));
+    }
+    folder.fail("test hop/tests/play.toml --force --junit hop/game.c", 1);
+    assert!(pictures.map(|picture| folder.read(picture)) == before);
+}
+
+#[test]
+fn no_file_of_a_project_is_passed_over() {
+    let folder = Folder::new();
+    folder.run("new hop --template scroller");
+    folder.run("build hop");
     let rom = folder.read("hop/build/hop.nes");
     std::fs::create_dir(folder.path("hop/art")).unwrap();
     folder.write("hop/art/font.chr", [0x55; 1024]);

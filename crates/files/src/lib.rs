@@ -5,7 +5,7 @@
 //! | read or parse a file of bounded size | [`read`], [`parse`] |
 //! | learn, before a run, whether its outputs may be written | [`Plan`] |
 //! | write a file whole or not at all | [`write()`], [`Draft`] |
-//! | keep a file under a number | [`write_numbered`], [`back_up`] |
+//! | keep a file under a number | [`write_numbered`] |
 //!
 //! ```
 //! use nestegg_files::{Kind, Plan};
@@ -33,7 +33,7 @@ use std::path::{Path, PathBuf};
 pub use draft::{Draft, write};
 pub use kind::Kind;
 pub use names::{folder_of, resolve, with_ending};
-pub use numbered::{back_up, set_aside, unused_name, write_numbered};
+pub use numbered::{unused_name, write_numbered};
 pub use plan::{Plan, Refusal};
 pub use read::{parse, read};
 

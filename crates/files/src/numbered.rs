@@ -2,12 +2,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use crate::{Error, Result, folder_of, with_ending, write};
-
-const KEPT_BACKUPS: usize = 50;
-const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 
 fn with_number(path: &Path, number: u64) -> PathBuf {
     let extension = path.extension().unwrap_or_default().display();
@@ -48,32 +44,4 @@ pub fn write_numbered(path: &Path, bytes: &[u8]) -> Result<PathBuf> {
     fs::create_dir_all(folder_of(path)).map_err(Error::writing(path))?;
     let path = unused_name(path);
     write(&path, bytes).map(|()| path)
-}
-
-/// Keeps what `game.sav` holds as `game.sav-N.bak`, for good, unless such a file holds it already.
-///
-/// # Errors
-/// If it cannot be written.
-pub fn set_aside(path: &Path, bytes: &[u8]) -> Result<PathBuf> {
-    let pattern = with_ending(path, ".bak");
-    let holds_it = |kept: &PathBuf| crate::read(kept, bytes.len()).is_ok_and(|held| held == bytes);
-    let found = numbered(&pattern).into_iter().map(|it| it.1).find(holds_it);
-    found.map_or_else(|| write_numbered(&pattern, bytes), Ok)
-}
-
-/// As [`write_numbered`], and deletes the earlier ones that are both over 30 days old and not among
-/// the last 50. By count alone, a player who retries a jump would soon push out the one that matters.
-///
-/// # Errors
-/// If it cannot be written.
-pub fn back_up(path: &Path, bytes: &[u8]) -> Result<PathBuf> {
-    let written = write_numbered(path, bytes)?;
-    let age = |path: &Path| path.metadata().ok()?.modified().ok()?.elapsed().ok();
-    for (_, earlier) in numbered(path).iter().rev().skip(KEPT_BACKUPS) {
-        if age(earlier) > Some(KEPT_FOR) {
-            // One that stays does no harm.
-            let _ = fs::remove_file(earlier);
-        }
-    }
-    Ok(written)
 }

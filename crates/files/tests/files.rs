@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 
-use nestegg_files::{Draft, Error, Kind, Plan, Refusal, read, set_aside, write};
+use nestegg_files::{Draft, Error, Kind, Plan, Refusal, read, write};
 use tempfile::tempdir;
 
 const RAW: Kind = Kind::Raw { length: 240 };
@@ -75,15 +75,6 @@ fn a_draft_that_is_dropped_leaves_things_as_they_were() {
         }
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
-}
-
-#[test]
-fn the_same_bytes_are_set_aside_once() {
-    let folder = tempdir().unwrap();
-    let path = folder.path().join("a.sav");
-    let kept = [b"1", b"2", b"1"].map(|bytes| set_aside(&path, bytes).unwrap());
-    let expected = ["a.sav-1.bak", "a.sav-2.bak", "a.sav-1.bak"];
-    assert_eq!(kept, expected.map(|name| folder.path().join(name)));
 }
 
 #[cfg(unix)]

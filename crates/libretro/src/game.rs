@@ -4,7 +4,6 @@
 use std::collections::BTreeMap;
 use std::ffi::c_uint;
 use std::ops::Range;
-use std::path::PathBuf;
 
 use nestegg::{Cheat, Console, Devices, Frame, Held, Region, Screen, StateError};
 use nestegg_play::{
@@ -15,6 +14,7 @@ use nestegg_play::{
 use crate::abi;
 use crate::frontend::Wanted;
 use crate::options::Options;
+use crate::save_folder::SaveFolder;
 use crate::save_ram::SaveRam;
 
 /// More than any frame's sound: a 50 Hz frame has 960 samples.
@@ -50,15 +50,14 @@ pub(crate) struct Game {
 }
 
 impl Game {
-    /// `srm` is where the front end keeps the saved game.
     pub(crate) fn load(
         file: RomFile,
-        srm: Option<PathBuf>,
+        folder: SaveFolder,
         options: &Options,
     ) -> Result<Self, OpenError> {
         let game = file.with_database(options.database).into_game()?;
         let mut console = game.power_on(&options.setup);
-        let save_ram = SaveRam::new(&mut console, srm);
+        let save_ram = SaveRam::new(&mut console, folder);
         // A state grows as flash is rewritten, by at most the flash and a few bytes a block.
         let saved = console.cartridge().save_data().map_or(0, <[u8]>::len);
         Ok(Self {
@@ -143,7 +142,9 @@ impl Game {
         self.console.set_video_enabled(wanted.video);
         self.console.set_audio_enabled(wanted.audio);
         self.in_step(|game| game.console.run_frame());
-        self.save_ram.iter_mut().for_each(SaveRam::count_frame);
+        if let Some(save_ram) = &mut self.save_ram {
+            save_ram.battery.count_frame(self.console.cartridge());
+        }
         if wanted.video {
             output.screen.update(self.console.frame());
         }
@@ -232,12 +233,14 @@ impl Game {
             result => result,
         };
         self.in_step(|game| {
-            let Some(save_ram) = game.save_ram.as_mut().filter(|_| !is_replay) else {
-                return load(&mut game.console);
-            };
-            let (loaded, notice) = save_ram.around_state(&mut game.console, load);
-            game.notices.extend(notice);
-            loaded
+            let before = game.console.cartridge().save_data_in_use();
+            let before = before.filter(|_| !is_replay).map(<[u8]>::to_vec);
+            load(&mut game.console)?;
+            if let (Some(save_ram), Some(before)) = (&mut game.save_ram, before) {
+                game.notices
+                    .extend(save_ram.back_up(&game.console, &before));
+            }
+            Ok(())
         })
     }
 }

@@ -16,6 +16,7 @@ mod frontend;
 mod game;
 mod input;
 mod options;
+mod save_folder;
 mod save_ram;
 #[cfg(test)]
 mod tests;
@@ -32,6 +33,7 @@ use game::{Game, Output};
 use nestegg::cartridge::DiskError;
 use nestegg_play::RomFile;
 use options::Options;
+use save_folder::SaveFolder;
 
 // libretro passes no context, so the core's state is global. `FRONTEND` and `GAME` are never held
 // during a callback, which may call back in.
@@ -76,7 +78,7 @@ pub extern "C" fn retro_get_system_info(info: &mut MaybeUninit<abi::SystemInfo>)
     info.write(abi::SystemInfo {
         library_name: c"nestegg".as_ptr(),
         library_version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
-        valid_extensions: c"nes|fds|nsf".as_ptr(),
+        valid_extensions: c"nes|fds|nsf|nsfe".as_ptr(),
         need_fullpath: false,
         block_extract: false,
     });
@@ -160,23 +162,14 @@ fn load(rom: &[u8], path: &Path) -> Result<(), String> {
         return Err("the front end cannot show XRGB8888 pixels; try another video driver".into());
     }
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let folder = (frontend.folder(abi::GET_SAVE_DIRECTORY)).filter(|_| !file_name.is_empty());
-    let srm = folder.map(|folder| {
-        let is_beside = folder.as_os_str().is_empty();
-        if is_beside {
-            path.to_owned()
-        } else {
-            folder.join(&*file_name)
-        }
-        .with_extension("srm")
-    });
+    let folder = SaveFolder::new(frontend.folder(abi::GET_SAVE_DIRECTORY), path);
     let refuse = |error| format!("{file_name}: {error}");
     let mut file = RomFile::new(&file_name, rom.to_vec()).map_err(refuse)?;
     if file.needs_bios() {
         file = file.with_bios(read_bios(&frontend, path)?);
         frontend.offer_disk_control(disk_control::CALLBACKS);
     }
-    let game = Game::load(file, srm, &Options::read(&frontend)).map_err(refuse)?;
+    let game = Game::load(file, folder, &Options::read(&frontend)).map_err(refuse)?;
     let devices = game.devices();
     let rams = lock(&GAME).insert(game).rams();
     // SAFETY: the game stays in `GAME` until it is unloaded, and never moves its RAM.

@@ -93,12 +93,6 @@ impl SaveFormat {
         }
     }
 
-    /// The file to keep before going back in time replaces `present` by `next`; `None` if that
-    /// would lose nothing.
-    pub fn backup(&self, present: &[u8], next: &[u8]) -> Option<Vec<u8>> {
-        (present != next && present != self.blank).then(|| self.write(present))
-    }
-
     /// Reads a file. `rom_hash` is that of the build which wrote it, if a `.sav.hash` says so.
     pub fn read(&self, file: &[u8], rom_hash: Option<&[u8]>) -> SavedGame {
         let mut data = self.blank.clone();

@@ -157,6 +157,14 @@ impl Saves {
         }
     }
 
+    /// As [`BatterySave::answer_unasked`].
+    pub fn answer_unasked(&mut self, session: &mut Session) {
+        if let Some(battery) = &mut self.battery {
+            battery.answer_unasked(session.console_mut().cartridge_mut());
+            session.forget_past();
+        }
+    }
+
     /// What the player has yet to be told.
     pub fn take_notices(&self) -> Vec<String> {
         self.battery()

@@ -7,7 +7,6 @@
 //! To add a menu item, add a [`Command`](menu::Command), list it on a page in `pages`, and carry it
 //! out in `commands`. The tests in `tests/menu.rs` show how to choose an item by its label.
 
-mod battery;
 mod beside;
 pub(crate) mod canvas;
 mod captures;
@@ -23,12 +22,12 @@ pub(crate) mod host;
 mod menu;
 mod messages;
 mod pages;
+mod places;
 mod playing;
 mod recent;
 mod recording;
 pub(crate) mod settings;
 mod speaker;
-mod storage;
 #[cfg(test)]
 mod tests;
 mod views;
@@ -56,15 +55,16 @@ use settings::SettingsFile;
 use speaker::Speaker;
 use watch::Watch;
 
-pub(crate) fn data_folder() -> Option<PathBuf> {
-    Some(game::user_folders()?.data_dir().to_owned())
+/// A user with no home folder gets the working one.
+pub(crate) fn data_folder() -> PathBuf {
+    game::user_folders().map_or(".".into(), |folders| folders.data_dir().to_owned())
 }
 
 pub(crate) struct Player<'a, H> {
     host: H,
     args: &'a RunArgs,
     settings: SettingsFile,
-    data_folder: Option<PathBuf>,
+    data_folder: PathBuf,
     /// `None` until a game is chosen.
     playing: Option<Playing>,
     watch: Option<Watch>,
@@ -86,7 +86,7 @@ impl<'a, H: Host> Player<'a, H> {
         args: &'a RunArgs,
         game: Option<Game>,
         settings: SettingsFile,
-        data_folder: Option<PathBuf>,
+        data_folder: PathBuf,
     ) -> Result<Self> {
         let palette = args.palette.as_deref().or(settings.palette.as_deref());
         let viewer = Viewer::new(palette, args.inspect.overlay(&args.game.origin())?)?;
@@ -118,7 +118,7 @@ impl<'a, H: Host> Player<'a, H> {
         let args = self.args;
         let playing = self.power_on(args.game.origin(), game, args.script()?);
         let console = playing.session.console();
-        let mut also_read = playing.saved_game_paths();
+        let mut also_read = playing.location.battery_paths();
         also_read.extend(self.settings.paths());
         args.check_outputs(console, &also_read)?;
         self.captures.outputs = Some(Outputs::open(&args.outputs, args.frames, console.region())?);
@@ -126,7 +126,8 @@ impl<'a, H: Host> Player<'a, H> {
         self.begin(playing);
         self.start_watching(args.inspect.symbols.as_deref());
         if let Some(path) = &args.load_state {
-            self.load_state(path)?;
+            let state = game::read_state(path)?;
+            self.load_state(&state, Some(path))?;
         }
         let playing = playing::open(&mut self.playing)?;
         game::start_script(&playing.script, playing.session.console_mut());
@@ -152,42 +153,63 @@ impl<'a, H: Host> Player<'a, H> {
         }
         let listed = beside::cheats(&origin, &mut self.messages);
         setup.cheats.0.extend(listed.0);
-        let remembered = self.settings.cheats.get(&storage::unique_name(&game));
+        let remembered = self.settings.cheats.get(&places::unique_name(&game));
         if let Some(switches) = remembered.filter(|_| self.args.input.is_none()) {
             cheats::add_remembered(switches, &mut setup.cheats);
         }
         if let on @ 1.. = setup.cheats.0.iter().filter(|cheat| cheat.is_on).count() {
             self.messages.say(format!("Cheats on: {on}"));
         }
-        let mut playing = Playing::new(origin, game, setup, script, self.data_folder.as_deref());
-        if playing.script.is_movie() && playing.battery.take().is_some() {
-            self.messages.say("A movie plays without the saved game");
-        }
-        if let (Some(battery), Some(_)) = (&mut playing.battery, &self.args.input) {
-            battery.expect_script();
-        }
-        playing
+        let is_rebuild =
+            self.watch.is_some() && matches!(&self.playing, Some(last) if last.origin == origin);
+        Playing::new(origin, game, setup, script, &self.data_folder, is_rebuild)
     }
 
     fn begin(&mut self, mut playing: Playing) {
-        for warning in playing.session.game().warnings() {
+        let Playing {
+            origin,
+            session,
+            saves,
+            script,
+            ..
+        } = &mut playing;
+        for warning in session.game().warnings() {
             self.messages.warn(warning.to_string());
         }
-        self.messages.warn_on_error(playing.load_saved_game());
-        (playing.session.console_mut()).set_audio_enabled(!self.args.no_audio);
-        let is_own_play = !self.args.is_scripted();
-        if is_own_play && let (Some(rom), Some(folder)) = (playing.origin.path(), &self.data_folder)
-        {
-            self.messages.warn_on_error(recent::add(folder, rom));
+        session.console_mut().set_audio_enabled(!self.args.no_audio);
+        if !script.is_movie() {
+            saves.load_battery_save(session);
+        } else if session.save_format().is_some() {
+            self.messages.say("A movie plays without the battery save");
         }
-        let offers_resume = is_own_play && playing.resume_state().is_some();
+        let is_own_play = !self.args.is_scripted();
+        if !is_own_play {
+            saves.answer_unasked(session);
+        } else if let Some(rom) = origin.path() {
+            self.messages
+                .warn_on_error(recent::add(&self.data_folder, rom));
+        }
+        if let (Some(battery), Some(_)) = (saves.battery(), &self.args.input) {
+            battery.back_up_before_next_write();
+        }
+        playing.show_notices(&mut self.messages);
         self.playing = Some(playing);
         self.display.forget_scroll();
         self.set_paused(false);
-        self.close_menu();
         self.messages
             .hint(messages::first_keys(&self.settings.keymap));
-        if offers_resume {
+        self.ask_how_to_start();
+    }
+
+    /// Shows the next page that comes before play, if any is left.
+    fn ask_how_to_start(&mut self) {
+        self.close_menu();
+        let Some(playing) = self.playing.as_ref().filter(|_| !self.args.is_scripted()) else {
+            return;
+        };
+        if playing.saves.question().is_some() {
+            self.open_page(Page::WhichSave);
+        } else if !playing.resume_points().is_empty() {
             self.open_page(Page::Resume);
         }
     }
@@ -199,9 +221,10 @@ impl<'a, H: Host> Player<'a, H> {
             return Ok(());
         };
         if !self.args.is_scripted() {
-            self.messages.warn_on_error(playing.keep_resume_state());
+            let kept = playing.saves.keep_resume_point(&playing.session);
+            self.messages.warn_on_error(kept.map_err(Into::into));
         }
-        playing.flush_saved_game()
+        playing.flush()
     }
 
     /// On failure the present game goes on.
@@ -307,7 +330,9 @@ impl<H: Host> Player<'_, H> {
             self.inputs.controls.end_frame();
         }
         if let Some(playing) = &mut self.playing {
-            self.messages.warn_on_error(playing.poll_saved_game(now));
+            self.messages
+                .warn_on_error(playing.keep_battery_save_written(now));
+            playing.show_notices(&mut self.messages);
         }
         self.draw()
     }

@@ -70,7 +70,7 @@ fn a_file_that_is_not_understood_is_kept_and_named() {
     let rom = flash_game(2, 2);
     let noise: Vec<u8> = (0..0x8020_u32).map(|at| (at * at % 251) as u8).collect();
     assert!(play(&rom, &noise) == noise);
-    assert!(HOST.take().messages[0].contains("move it away"));
+    assert!(HOST.take().messages[0].contains("Move it away"));
 
     let folder = offer_save_folder();
     assert!(play(&rom, &noise).starts_with(&rom[16..]));
@@ -98,20 +98,57 @@ fn an_mmc6_save_of_either_size_suits_either_header() {
 }
 
 #[test]
-fn a_stretch_of_going_back_backs_up_the_saved_game_once() {
+fn a_stretch_of_rewinding_makes_one_silent_backup() {
     let _turn = start();
     let folder = offer_save_folder();
     play(&rom(1, BATTERY), &[]);
     let state = serialize(crate::retro_serialize_size()).unwrap();
-    run(9);
+    run(30);
     let newest = memory(MEMORY_SAVE_RAM);
-    for _ in 0..3 {
+    for _ in 0..20 {
         assert!(unserialize(&state));
-        run(5);
+        run(1);
     }
     let backups = folder.path().join("game.backups");
-    assert!(fs::read(backups.join("game-1.srm")).unwrap() == newest);
+    assert!(fs::read(backups.join("game-1.srm")).unwrap() == newest[..0x2000]);
     assert_eq!(backups.read_dir().unwrap().count(), 1);
+    assert!(HOST.take().messages.is_empty());
+}
+
+#[test]
+fn a_rom_that_the_front_end_has_patched_leaves_the_originals_save_alone() {
+    let _turn = start();
+    let folder = offer_save_folder();
+    let srm = folder.path().join("game.srm");
+    let (original, mut hack) = (rom(1, BATTERY), rom(1, BATTERY));
+    hack[0x1000] ^= 1;
+    // Returns the progress that the ROM starts with, and saves this progress.
+    let sitting = |rom: &[u8], progress: u8| {
+        let mut stored = play(rom, &fs::read(&srm).unwrap_or_default());
+        let started_with = std::mem::replace(&mut stored[99], progress);
+        fs::write(&srm, stored).unwrap();
+        started_with
+    };
+    let starts = [
+        sitting(&original, 1),
+        sitting(&hack, 50),
+        sitting(&original, 2),
+        sitting(&hack, 51),
+    ];
+    assert_eq!(starts, [0, 1, 1, 50]);
+    let messages = HOST.take().messages;
+    assert!(messages.len() == 1 && messages[0].contains("a copy of game.srm"));
+}
+
+#[test]
+fn a_game_in_an_archive_has_the_archives_name_in_the_save_folder() {
+    let _turn = start();
+    let folder = offer_save_folder();
+    assert!(load("roms/a.ZIP#more/Game.nes", &rom(1, BATTERY)));
+    let state = serialize(crate::retro_serialize_size()).unwrap();
+    run(9);
+    assert!(unserialize(&state));
+    assert!(folder.path().join("a.backups/game-1.srm").exists());
 }
 
 #[test]
@@ -133,6 +170,6 @@ fn rewinding_backs_up_when_it_comes_to_a_change_and_running_ahead_hides_no_load(
         HOST.with_borrow_mut(|host| host.runs_ahead = false);
         let newest = memory(MEMORY_SAVE_RAM);
         assert!(unserialize(&early));
-        assert!(fs::read(backups.join("game-1.srm")).unwrap() == newest);
+        assert!(fs::read(backups.join("game-1.srm")).unwrap() == newest[..0x2000]);
     }
 }

@@ -188,11 +188,21 @@ impl BatterySave {
     }
 
     /// Starts from a copy of the offer with this index, or with `None` from a blank save. The
-    /// question is not asked again. With nobody to ask, take the first offer: no choice loses a save.
+    /// question is not asked again.
     pub fn answer(&mut self, cartridge: &mut Cartridge, offer: Option<usize>) {
         if let Some(question) = self.question.take() {
             let offer = offer.and_then(|index| question.offers().get(index));
             self.start_from(cartridge, offer);
+        }
+    }
+
+    /// Answers any question when there is nobody to ask, by taking the first offer, and says so.
+    /// No answer loses a save.
+    pub fn answer_unasked(&mut self, cartridge: &mut Cartridge) {
+        if let Some(question) = &self.question {
+            let source = &question.offers()[0].description;
+            self.tell(format!("This ROM starts from a copy of {source}."));
+            self.answer(cartridge, Some(0));
         }
     }
 

@@ -7,7 +7,7 @@ use nestegg_files::with_ending;
 use nestegg_play::{CheatList, Game, PATCH_EXTENSIONS, PatchError};
 
 use super::messages::Messages;
-use super::storage::without_extension;
+use super::places::without_extension;
 use crate::game::Origin;
 
 fn find(origin: &Origin, extension: &str) -> Option<PathBuf> {

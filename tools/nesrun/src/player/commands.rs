@@ -4,17 +4,17 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use nestegg::Device;
-use nestegg_play::{Action, CheatList, Keymap, Source, Table};
+use nestegg_play::{Action, CheatList, Keymap, SaveError, SessionError, Source, Table};
 
 use super::events::{Context, Request};
 use super::gif::Gif;
 use super::host::{Event, Host};
 use super::menu::{Command, Move, Page};
 use super::pages::{self, Pages};
-use super::playing::{SLOTS, Slot, open};
+use super::playing::{SLOTS, open};
 use super::settings::Overscan;
 use super::{Player, cheats};
-use crate::game::Rom;
+use crate::game::{self, Rom};
 
 /// Events and keys.
 impl<H: Host> Player<'_, H> {
@@ -79,7 +79,7 @@ impl<H: Host> Player<'_, H> {
             Action::NextSide => open(&mut self.playing)?.change_side(1, &mut self.messages),
             Action::SaveState => {
                 let playing = open(&mut self.playing)?;
-                playing.save(Slot::Numbered(playing.slot))?;
+                playing.saves.save_state(&playing.session, playing.slot)?;
                 self.messages.say(format!("Saved slot {}", playing.slot));
             }
             Action::LoadState => self.load_slot()?,
@@ -91,8 +91,8 @@ impl<H: Host> Player<'_, H> {
                 self.captures.stop_gif(&mut self.messages);
             }
             Action::Gif => {
-                let storage = &open(&mut self.playing)?.storage;
-                self.captures.gif = Some(storage.write_with(".gif", Gif::start)?);
+                let location = &open(&mut self.playing)?.location;
+                self.captures.gif = Some(location.write_picture(".gif", Gif::start)?);
             }
             Action::Mute => {
                 self.speaker.is_muted ^= true;
@@ -149,10 +149,10 @@ impl<H: Host> Player<'_, H> {
         }
     }
 
-    fn change_slot(&mut self, steps: u8) -> Result<()> {
+    fn change_slot(&mut self, steps: u32) -> Result<()> {
         let playing = open(&mut self.playing)?;
         playing.slot = (playing.slot + steps) % SLOTS;
-        let found = playing.find(Slot::Numbered(playing.slot));
+        let found = playing.saves.state(&playing.session, playing.slot)?;
         let note = if found.is_some() { "" } else { " is empty" };
         self.messages.say(format!("Slot {}{note}", playing.slot));
         Ok(())
@@ -171,25 +171,36 @@ impl<H: Host> Player<'_, H> {
     fn load_slot(&mut self) -> Result<()> {
         let playing = open(&mut self.playing)?;
         let slot = playing.slot;
-        let Some(path) = playing.find(Slot::Numbered(slot)) else {
+        let Some(state) = playing.saves.state(&playing.session, slot)? else {
             return self.change_slot(0);
         };
-        self.load_state(&path)?;
+        self.load_state(&state.bytes, None)?;
         self.messages.say(format!("Loaded slot {slot}"));
         Ok(())
     }
 
-    pub(super) fn load_state(&mut self, path: &Path) -> Result<()> {
+    /// `path` is the file that the user named, if they did.
+    pub(super) fn load_state(&mut self, state: &[u8], path: Option<&Path>) -> Result<()> {
         self.allow_jump("load a save state")?;
-        open(&mut self.playing)?.load_state(path, &mut self.messages)
+        let playing = open(&mut self.playing)?;
+        match playing.saves.load_state(&mut playing.session, state) {
+            Err(SaveError::Session(SessionError::State(error))) => {
+                let slot = format!("slot {}", playing.slot);
+                game::refuse_state(path.unwrap_or(Path::new(&slot)), &error)
+            }
+            loaded => Ok(loaded?),
+        }
     }
 
     fn undo(&mut self) -> Result<()> {
         self.allow_jump("undo")?;
-        match open(&mut self.playing)?.undo(&mut self.messages)? {
-            Some(deed) => self.messages.say(format!("Undid {deed}")),
-            None => self.messages.say("Nothing to undo"),
-        }
+        let playing = open(&mut self.playing)?;
+        self.messages
+            .say(match playing.saves.undo(&mut playing.session)? {
+                Some(undo) if undo.is_redo => format!("Redid {}", undo.of),
+                Some(undo) => format!("Undid {}", undo.of),
+                None => "Nothing to undo".to_owned(),
+            });
         Ok(())
     }
 
@@ -197,7 +208,7 @@ impl<H: Host> Player<'_, H> {
         let playing = open(&mut self.playing)?;
         let png = self.display.screenshot(playing.session.console()).to_png();
         let write = |path: &Path| Ok(nestegg_files::write_numbered(path, &png)?);
-        let path = playing.storage.write_with(".png", write)?;
+        let path = playing.location.write_picture(".png", write)?;
         self.messages.say(format!("Wrote {}", path.display()));
         Ok(())
     }
@@ -207,7 +218,7 @@ impl<H: Host> Player<'_, H> {
 impl<H: Host> Player<'_, H> {
     pub(super) fn open_page(&mut self, page: Page) {
         let cursor = match (&page, &self.playing) {
-            (Page::States, Some(playing)) => playing.slot.into(),
+            (Page::States, Some(playing)) => playing.slot as usize,
             _ => 0,
         };
         self.menu.push(page, cursor);
@@ -224,7 +235,7 @@ impl<H: Host> Player<'_, H> {
             playing: self.playing.as_ref(),
             settings: &self.settings,
             palette: &self.display.viewer.palette,
-            data_folder: self.data_folder.as_deref(),
+            data_folder: &self.data_folder,
             is_muted: self.speaker.is_muted,
             is_slow: self.pacer.is_slow,
             is_recording_gif: self.captures.gif.is_some(),
@@ -244,6 +255,7 @@ impl<H: Host> Player<'_, H> {
             }
             // With no game there is nothing behind the first page.
             (Move::Back, _) if self.playing.is_none() && self.menu.depth() == 1 => Ok(()),
+            (Move::Back, _) if self.menu.page() == Some(&Page::WhichSave) => Ok(()),
             (Move::Back, _) => {
                 self.menu.pop();
                 Ok(())
@@ -309,7 +321,7 @@ impl<H: Host> Player<'_, H> {
         let mut after = before.clone();
         change(&mut after);
         session.set_cheats(after.clone());
-        let name = super::storage::unique_name(session.game());
+        let name = super::places::unique_name(session.game());
         self.settings.change(|settings| {
             let switches = settings.cheats.entry(name).or_default();
             cheats::remember(switches, &before, &after, &listed);
@@ -333,13 +345,21 @@ impl<H: Host> Player<'_, H> {
                 self.obey(Command::Close)?;
             }
             Command::Play(rom) => self.change_game(rom)?,
-            Command::Resume(path) => {
-                self.load_state(&path)?;
+            Command::StartFrom(offer) => {
+                let playing = open(&mut self.playing)?;
+                playing.saves.answer(&mut playing.session, offer);
+                self.ask_how_to_start();
+            }
+            Command::Resume(state) => {
+                self.allow_jump("load a save state")?;
+                let playing = open(&mut self.playing)?;
+                playing.saves.resume(&mut playing.session, &state)?;
                 self.obey(Command::Close)?;
             }
             Command::Power => {
                 self.allow_jump("power off")?;
-                open(&mut self.playing)?.power_cycle();
+                let playing = open(&mut self.playing)?;
+                playing.saves.power_cycle(&mut playing.session);
                 self.obey(Command::Close)?;
             }
             Command::Save(slot) => {
@@ -351,7 +371,8 @@ impl<H: Host> Player<'_, H> {
                 self.obey(Command::ActAndClose(Action::LoadState))?;
             }
             Command::BringBack(slot) => {
-                open(&mut self.playing)?.bring_back(Slot::Numbered(slot))?;
+                let playing = open(&mut self.playing)?;
+                playing.saves.bring_back_state(&playing.session, slot)?;
             }
             Command::Volume => self.act(Action::VolumeUp)?,
             Command::Composite => self

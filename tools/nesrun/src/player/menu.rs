@@ -8,17 +8,20 @@ use nestegg_play::{Action, Table};
 
 use super::canvas::Canvas;
 use crate::game::Rom;
+pub(super) use layout::COLUMNS;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Page {
     /// The games to choose from.
     Home,
     Folder(PathBuf),
+    /// Asks whether a new ROM continues from another's battery save.
+    WhichSave,
     /// The offer to go on from where the game was left.
     Resume,
     Main,
     States,
-    Slot(u8),
+    Slot(u32),
     Controls,
     Bindings(Table),
     /// Waits for the key or button that is to do this.
@@ -42,11 +45,13 @@ pub(super) enum Command {
     /// Goes back to the game.
     ActAndClose(Action),
     Play(Rom),
-    Resume(PathBuf),
+    /// Answers `Page::WhichSave` with an offer, or with none.
+    StartFrom(Option<usize>),
+    Resume(Vec<u8>),
     Power,
-    Save(u8),
-    Load(u8),
-    BringBack(u8),
+    Save(u32),
+    Load(u32),
+    BringBack(u32),
     Volume,
     Composite,
     BuiltInKeys,

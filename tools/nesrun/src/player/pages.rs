@@ -1,18 +1,19 @@
 //! What each page of the menu lists.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::Duration;
 
 use nestegg::Palette;
-use nestegg_play::{Action, Change, NamedCheat, RomFile, Table};
+use nestegg_play::{Action, Change, NamedCheat, RomFile, StoredState, Table};
 use nestegg_toolkit::demos;
 
 use super::canvas::Canvas;
 use super::menu::Command::{self, Act, ActAndClose, Close, Open};
-use super::menu::{Item, Page, Sheet};
-use super::playing::{Playing, SLOTS, Slot};
+use super::menu::{COLUMNS, Item, Page, Sheet};
+use super::playing::{Playing, SLOTS};
 use super::settings::{Overscan, Settings};
 use super::{cheats, recent};
-use crate::game::{self, Rom};
+use crate::game::Rom;
 
 const RECENT_SHOWN: usize = 5;
 
@@ -78,20 +79,8 @@ fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }
 
-fn age_of(file: &Path) -> String {
-    let age = || {
-        Some(
-            file.metadata()
-                .ok()?
-                .modified()
-                .ok()?
-                .elapsed()
-                .ok()?
-                .as_secs()
-                / 60,
-        )
-    };
-    match age().unwrap_or(0) {
+fn ago(age: Duration) -> String {
+    match age.as_secs() / 60 {
         0 => "just now".to_owned(),
         minutes @ ..120 => format!("{minutes}m ago"),
         minutes @ ..2880 => format!("{}h ago", minutes / 60),
@@ -104,7 +93,7 @@ pub(super) struct Pages<'a> {
     pub(super) playing: Option<&'a Playing>,
     pub(super) settings: &'a Settings,
     pub(super) palette: &'a Palette,
-    pub(super) data_folder: Option<&'a Path>,
+    pub(super) data_folder: &'a Path,
     pub(super) is_muted: bool,
     pub(super) is_slow: bool,
     pub(super) is_recording_gif: bool,
@@ -141,6 +130,7 @@ impl Pages<'_> {
             (Page::NewCheat(typed), _) => new_cheat_sheet(typed),
             (Page::Cheats, Some(playing)) => cheats_sheet(playing),
             (Page::Help, _) => self.help_sheet(),
+            (Page::WhichSave, Some(playing)) => which_save_sheet(playing),
             (Page::Resume, Some(playing)) => self.resume_sheet(playing),
             (Page::Main, Some(playing)) => self.main_sheet(playing),
             (Page::States, Some(playing)) => self.states_sheet(playing),
@@ -150,7 +140,7 @@ impl Pages<'_> {
     }
 
     fn home_sheet(&self) -> Sheet {
-        let mut recent = self.data_folder.map(recent::games).unwrap_or_default();
+        let mut recent = recent::games(self.data_folder);
         recent.retain(|path| path.exists());
         recent.truncate(RECENT_SHOWN);
         let near_last = recent
@@ -195,9 +185,20 @@ impl Pages<'_> {
         } else {
             "Record a GIF"
         };
-        let mut items = vec![item("Continue", Close), item("States", Open(Page::States))];
-        let undo = |deed| item(format!("Undo {deed}"), ActAndClose(Action::Undo));
-        items.extend(playing.last_deed.map(undo));
+        let mut items = vec![
+            item("Continue", Close),
+            item("Save states", Open(Page::States)),
+        ];
+        if let Some(undo) = playing.saves.next_undo() {
+            let verb = if undo.is_redo { "Redo" } else { "Undo" };
+            items.push(item(
+                format!("{verb} {}", undo.of),
+                ActAndClose(Action::Undo),
+            ));
+        }
+        if !playing.resume_points().is_empty() {
+            items.push(item("Where you left off", Open(Page::Resume)));
+        }
         let next = Change::by(1, playing.session.console().cartridge());
         items.extend(
             next.map(|it| item("Change to", ActAndClose(Action::NextSide)).showing(it.label())),
@@ -217,67 +218,68 @@ impl Pages<'_> {
         sheet(playing.session.game().name(), items, "The game is paused.")
     }
 
-    fn thumbnail(&self, playing: &Playing, state: Option<&PathBuf>) -> Option<Canvas> {
-        let console = playing
-            .session
-            .preview(&game::read_state(state?).ok()?)
-            .ok()?;
+    fn thumbnail(&self, playing: &Playing, state: &StoredState) -> Option<Canvas> {
+        let console = playing.session.preview(&state.bytes).ok()?;
         Some(Canvas::of_frame(console.frame(), self.palette))
     }
 
     fn resume_sheet(&self, playing: &Playing) -> Sheet {
-        let state = playing.resume_state();
-        let note = state
-            .as_deref()
-            .map(|it| format!("You left this game {}.", age_of(it)));
-        let offer = |label, state: Option<PathBuf>| {
-            let picture = self.thumbnail(playing, state.as_ref());
-            state.map(|path| item(label, Command::Resume(path)).beside(picture))
+        let points = playing.resume_points();
+        let labels = ["Resume", "Earlier", "Earlier still"];
+        let mut items = Vec::new();
+        for (point, label) in points.iter().zip(labels) {
+            let picture = self.thumbnail(playing, point);
+            items.push(item(label, Command::Resume(point.bytes.clone())).beside(picture));
+        }
+        // Resuming would take a newer battery save back, so then it is not the first choice.
+        let (index, note) = match points.first() {
+            _ if playing.session.frame() > 0 => (None, "Resuming can be undone.".to_owned()),
+            Some(last) if playing.session.can_resume(&last.bytes) => {
+                (Some(1), format!("You left this game {}.", ago(last.age)))
+            }
+            _ => (
+                Some(0),
+                "The battery save has changed since you left.".to_owned(),
+            ),
         };
-        let items = [
-            offer("Resume", state),
-            Some(item("Start afresh", Close)),
-            offer("The time before", playing.earlier_resume_state()),
-        ];
-        sheet(
-            playing.session.game().name(),
-            items.into_iter().flatten().collect(),
-            &note.unwrap_or_default(),
-        )
+        if let Some(index) = index {
+            items.insert(index, item("Power on", Close));
+        }
+        sheet(playing.session.game().name(), items, &note)
     }
 
     fn states_sheet(&self, playing: &Playing) -> Sheet {
-        let row = |number| {
-            let state = playing.find(Slot::Numbered(number));
-            item(format!("{number}"), Open(Page::Slot(number)))
-                .showing(state.as_deref().map_or("empty".to_owned(), age_of))
-                .beside(self.thumbnail(playing, state.as_ref()))
+        let row = |slot| {
+            let row = item(format!("{slot}"), Open(Page::Slot(slot)));
+            match playing.saves.state(&playing.session, slot) {
+                Ok(Some(state)) => row
+                    .showing(ago(state.age))
+                    .beside(self.thumbnail(playing, &state)),
+                Ok(None) => row.showing("empty"),
+                Err(_) => row.showing("unreadable"),
+            }
         };
         sheet(
-            "States",
+            "Save states",
             (0..SLOTS).map(row).collect(),
             "Choose a slot to save in or to load.",
         )
     }
 
-    fn slot_sheet(&self, playing: &Playing, number: u8) -> Sheet {
-        let slot = Slot::Numbered(number);
-        let offer = |label, command, state: Option<PathBuf>| {
-            state.map(|path| item(label, command).beside(self.thumbnail(playing, Some(&path))))
-        };
-        let now = Canvas::of_frame(playing.session.console().frame(), self.palette);
-        let items = [
-            offer("Load", Command::Load(number), playing.find(slot)),
-            Some(item("Save here", Command::Save(number)).beside(Some(now))),
-            offer(
-                "Undo its save",
-                Command::BringBack(number),
-                playing.find_earlier(slot),
-            ),
-        ];
-        let items = items.into_iter().flatten().collect();
+    fn slot_sheet(&self, playing: &Playing, slot: u32) -> Sheet {
+        let Playing { session, saves, .. } = playing;
+        let mut items = Vec::new();
+        if let Ok(Some(state)) = saves.state(session, slot) {
+            items.push(item("Load", Command::Load(slot)).beside(self.thumbnail(playing, &state)));
+        }
+        let now = Canvas::of_frame(session.console().frame(), self.palette);
+        items.push(item("Save here", Command::Save(slot)).beside(Some(now)));
+        if let Ok(Some(state)) = saves.earlier_state(session, slot) {
+            let picture = self.thumbnail(playing, &state);
+            items.push(item("Undo its save", Command::BringBack(slot)).beside(picture));
+        }
         sheet(
-            format!("Slot {number}"),
+            format!("Slot {slot}"),
             items,
             "Loading and saving can be undone.",
         )
@@ -329,6 +331,25 @@ impl Pages<'_> {
             "The game is paused. Down shows more; Escape goes back.",
         )
     }
+}
+
+fn which_save_sheet(playing: &Playing) -> Sheet {
+    let mut items = Vec::new();
+    if let Some(question) = playing.saves.question() {
+        let text = question.to_string();
+        items.extend(textwrap::wrap(&text, COLUMNS).into_iter().map(heading));
+        items.push(heading(""));
+        for (index, offer) in question.offers().iter().enumerate() {
+            let choice = item(&offer.description, Command::StartFrom(Some(index)));
+            items.push(choice.showing(ago(offer.age)));
+        }
+    }
+    items.push(item("Start a new game", Command::StartFrom(None)));
+    sheet(
+        playing.session.game().name(),
+        items,
+        "Whichever you choose, no save is deleted.",
+    )
 }
 
 fn controls_sheet() -> Sheet {

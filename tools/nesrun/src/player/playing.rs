@@ -1,71 +1,33 @@
-//! One game being played, with its files: the saved game, its backups, and states.
+//! One game being played, with its input and its files.
 
-use std::error::Error;
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use nestegg_files::with_ending;
-use nestegg_play::{Change, Controls, Game, Input, InputScript, Session, SessionError, Setup};
+use anyhow::{Context, Result, anyhow};
+use nestegg_play::{
+    Change, Controls, Game, Input, InputScript, NewRom, Rewound, Saves, Session, Setup, StoredState,
+};
 
-use super::battery::Battery;
 use super::messages::Messages;
-use super::storage::Storage;
+use super::places::Location;
 use crate::game::{self, Origin};
 
-pub(super) const SLOTS: u8 = 10;
-/// What a state's file is also called once another has taken its place.
-const EARLIER: &str = ".old";
-
-/// A place for a state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Slot {
-    Numbered(u8),
-    /// Where play was when the game was last left.
-    Resume,
-}
-
-impl Slot {
-    fn ending(self) -> String {
-        match self {
-            Self::Numbered(number) => format!(".state{number}"),
-            Self::Resume => ".resume".to_owned(),
-        }
-    }
-}
-
-/// What can be undone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Deed {
-    Load,
-    Power,
-    Overwrite(u8),
-}
-
-impl fmt::Display for Deed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Load => f.write_str("the load"),
-            Self::Power => f.write_str("the power cycle"),
-            Self::Overwrite(slot) => write!(f, "the save in slot {slot}"),
-        }
-    }
-}
-
-type BackUp<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Box<dyn Error + Send + Sync>>;
+pub(super) const SLOTS: u32 = 10;
 
 #[derive(Debug)]
 pub(super) struct Playing {
     pub(super) origin: Origin,
     pub(super) session: Session,
-    pub(super) storage: Storage,
-    pub(super) battery: Option<Battery>,
-    pub(super) last_deed: Option<Deed>,
+    pub(super) location: Location,
+    pub(super) saves: Saves,
+    /// Waiting for a disk can take longer than the sound queue lasts.
+    writer: Option<JoinHandle<io::Result<()>>>,
     /// The input of `--input`, which the player's own is added to.
     pub(super) script: InputScript,
     /// The slot that the keys save and load.
-    pub(super) slot: u8,
+    pub(super) slot: u32,
     reset_wanted: bool,
     change_wanted: Option<Change>,
 }
@@ -75,25 +37,27 @@ pub(super) fn open(playing: &mut Option<Playing>) -> Result<&mut Playing> {
 }
 
 impl Playing {
+    /// `is_rebuild` says that `--watch` has seen the ROM change.
     pub(super) fn new(
         origin: Origin,
         game: Game,
         setup: Setup,
         script: InputScript,
-        data_folder: Option<&Path>,
+        data_folder: &Path,
+        is_rebuild: bool,
     ) -> Self {
-        let storage = Storage::new(
-            origin.patch.as_deref().or(origin.path()),
-            &game,
-            data_folder,
-        );
+        let location = Location::of(&origin, &game, data_folder);
+        let mut place = location.place(&origin, &game, data_folder);
+        if is_rebuild {
+            place.new_rom = NewRom::Rebuild;
+        }
         let session = Session::new(game, setup);
         Self {
-            battery: Battery::new(&session, storage.clone()),
-            last_deed: None,
+            saves: Saves::new(&session, place),
+            writer: None,
             origin,
             session,
-            storage,
+            location,
             script,
             slot: 1,
             reset_wanted: false,
@@ -126,6 +90,7 @@ impl Playing {
         let was_jammed = self.session.console().is_jammed();
         let last_side = Change::by(0, self.session.console().cartridge());
         self.session.play_frame(input);
+        self.saves.count_frame(&self.session);
         let console = self.session.console();
         if let Some(side) = Change::by(0, console.cartridge())
             && Some(side) != last_side
@@ -138,144 +103,63 @@ impl Playing {
     }
 
     pub(super) fn rewind(&mut self, frames: u32, messages: &mut Messages) -> Result<()> {
-        if !self.go_back(messages, |session, back_up| {
-            session.rewind(frames.into(), back_up)
-        })? {
-            messages.say("Can't rewind any further");
-        }
-        Ok(())
-    }
-}
-
-/// The saved game.
-impl Playing {
-    pub(super) fn saved_game_paths(&self) -> Vec<PathBuf> {
-        self.battery.iter().flat_map(Battery::paths).collect()
-    }
-
-    /// Play can go on after an error.
-    pub(super) fn load_saved_game(&mut self) -> Result<()> {
-        (self.battery.as_mut()).map_or(Ok(()), |it| it.load(&mut self.session))
-    }
-
-    /// Call every frame, to keep the file up to date.
-    pub(super) fn poll_saved_game(&mut self, now: Duration) -> Result<()> {
-        (self.battery.as_mut()).map_or(Ok(()), |it| it.poll(now, &self.session))
-    }
-
-    pub(super) fn flush_saved_game(&mut self) -> Result<()> {
-        (self.battery.as_mut()).map_or(Ok(()), |it| it.flush(&self.session))
-    }
-
-    /// Runs one of the session's ways back, and says where any saved game that it replaced is.
-    pub(super) fn go_back<T>(
-        &mut self,
-        messages: &mut Messages,
-        way: impl FnOnce(&mut Session, BackUp) -> Result<T, SessionError>,
-    ) -> Result<T, SessionError> {
-        way(&mut self.session, &mut |file| {
-            if let Some(battery) = &mut self.battery {
-                let path = battery.back_up(file)?;
-                messages.warn(format!(
-                    "the saved game that was replaced is in {}",
-                    path.display()
-                ));
-            }
-            Ok(())
-        })
-    }
-}
-
-/// States.
-impl Playing {
-    pub(super) fn find(&self, slot: Slot) -> Option<PathBuf> {
-        self.storage.find(&slot.ending())
-    }
-
-    /// The state that the slot held before its present one.
-    pub(super) fn find_earlier(&self, slot: Slot) -> Option<PathBuf> {
-        self.storage.find(&(slot.ending() + EARLIER))
-    }
-
-    pub(super) fn save(&mut self, slot: Slot) -> Result<()> {
-        self.put(slot, &self.session.console().save_state())
-    }
-
-    fn put(&mut self, slot: Slot, state: &[u8]) -> Result<()> {
-        let before = self.find(slot).map(|path| game::read_state(&path));
-        let before = before.transpose()?.filter(|before| before != state);
-        self.storage.write_with(&slot.ending(), |path| {
-            if let Some(before) = &before {
-                nestegg_files::write(with_ending(path, EARLIER), before)?;
-            }
-            Ok(nestegg_files::write(path, state)?)
-        })?;
-        if let (Slot::Numbered(number), Some(_)) = (slot, before) {
-            self.last_deed = Some(Deed::Overwrite(number));
+        match self.saves.rewind(&mut self.session, frames.into())? {
+            Rewound::NotAtAll => messages.say("Can't rewind any further"),
+            Rewound::PastSave => messages.say("Rewound past a save"),
+            Rewound::Back => {}
         }
         Ok(())
     }
 
-    /// Lets a slot's state and its earlier one change places.
-    pub(super) fn bring_back(&mut self, slot: Slot) -> Result<()> {
-        let earlier = self
-            .find_earlier(slot)
-            .context("the earlier state is gone")?;
-        self.put(slot, &game::read_state(&earlier)?)
+    /// If they can't be read, there is nothing to offer.
+    pub(super) fn resume_points(&self) -> Vec<StoredState> {
+        self.saves.resume_points(&self.session).unwrap_or_default()
     }
 
-    pub(super) fn load_state(&mut self, path: &Path, messages: &mut Messages) -> Result<()> {
-        let state = game::read_state(path)?;
-        match self.go_back(messages, |it, back_up| it.load_state(&state, back_up)) {
-            Err(SessionError::State(error)) => game::refuse_state(path, &error)?,
-            loaded => loaded?,
-        }
-        self.last_deed = Some(Deed::Load);
-        Ok(())
-    }
-
-    pub(super) fn power_cycle(&mut self) {
-        self.session.power_cycle();
-        self.last_deed = Some(Deed::Power);
-    }
-
-    /// Doing it again undoes the undoing.
-    pub(super) fn undo(&mut self, messages: &mut Messages) -> Result<Option<Deed>> {
-        match self.last_deed {
-            Some(Deed::Overwrite(slot)) => self.bring_back(Slot::Numbered(slot))?,
-            Some(_) => _ = self.go_back(messages, |it, back_up| it.undo(back_up))?,
-            None => {}
-        }
-        Ok(self.last_deed)
-    }
-
-    /// Unless the game was never started, as when the offer to resume is still showing.
-    pub(super) fn keep_resume_state(&mut self) -> Result<()> {
-        if self.session.frame() == 0 {
+    /// Call every frame. An error is that of an earlier write, which will be tried again.
+    pub(super) fn keep_battery_save_written(&mut self, now: Duration) -> Result<()> {
+        if self.is_writing() {
             return Ok(());
         }
-        self.save(Slot::Resume)
+        let finished = self.writer.take().map(JoinHandle::join);
+        if let Some(write) = self.saves.write_due(&self.session, now) {
+            self.writer = Some(thread::spawn(|| write.run()));
+        }
+        if let Some(finished) = finished {
+            finished.map_err(|_| anyhow!("writing the battery save has crashed"))??;
+        }
+        Ok(())
     }
 
-    pub(super) fn resume_state(&self) -> Option<PathBuf> {
-        self.find(Slot::Resume).filter(|it| self.can_resume(it))
+    pub(super) fn show_notices(&self, messages: &mut Messages) {
+        let notices = self.saves.take_notices();
+        if !notices.is_empty() {
+            messages.warn(notices.join(" "));
+        }
     }
 
-    /// For a player who passed over the offer last time.
-    pub(super) fn earlier_resume_state(&self) -> Option<PathBuf> {
-        (self.find_earlier(Slot::Resume)).filter(|it| self.can_resume(it))
+    pub(super) fn is_writing(&self) -> bool {
+        matches!(&self.writer, Some(writer) if !writer.is_finished())
     }
 
-    fn can_resume(&self, state: &Path) -> bool {
-        game::read_state(state).is_ok_and(|it| self.session.can_resume(&it))
+    /// Returns when the battery save is on the disk.
+    pub(super) fn flush(&self) -> Result<()> {
+        self.saves.flush(&self.session)?;
+        if let Err(error) = self.location.note_stand_ins() {
+            log::info!("{error:#}");
+        }
+        Ok(())
     }
 }
 
 /// The way out that is left when an error or a panic has cut the others short.
 impl Drop for Playing {
     fn drop(&mut self) {
-        if let Err(error) = self.flush_saved_game() {
+        if let Err(error) = self.flush() {
             log::info!("{error:#}");
+        }
+        for notice in self.saves.take_notices() {
+            log::warn!("{notice}");
         }
     }
 }

@@ -5,6 +5,7 @@ mod host;
 mod menu;
 mod play;
 mod recording;
+mod released;
 mod saved_games;
 
 use std::fs;
@@ -48,7 +49,7 @@ fn start(folder: &Scratch, words: &str) -> TestPlayer {
         .is_given()
         .then(|| args.game.origin().open().unwrap());
     let settings = SettingsFile::at(Some(folder.path("game.toml")), SPELLERS).unwrap();
-    let data = Some(folder.path("data"));
+    let data = folder.path("data");
     Player::new(SimulatedHost::default(), args, game, settings, data).unwrap()
 }
 
@@ -69,8 +70,7 @@ impl TestPlayer {
         for _ in 0..ticks {
             self.tick().unwrap();
             // The simulated clock outruns a real disk.
-            let battery = self.playing.as_ref().and_then(|it| it.battery.as_ref());
-            while battery.is_some_and(battery::Battery::is_writing) {
+            while self.playing.as_ref().is_some_and(Playing::is_writing) {
                 std::thread::sleep(Duration::from_millis(1));
             }
         }
@@ -86,6 +86,11 @@ impl TestPlayer {
 
     fn tap(&mut self, key: &str) {
         self.hold(key, 1);
+    }
+
+    fn quit(mut self) {
+        self.host.events.push_back(Event::Quit);
+        self.run().unwrap();
     }
 
     fn saved_game(&self) -> Vec<u8> {

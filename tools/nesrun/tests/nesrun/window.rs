@@ -86,32 +86,22 @@ fn a_signal_to_stop_saves_the_very_last_frame() {
     });
 }
 
-/// Every other kill aims at the next write, a second after the first; the rest fall anywhere.
-fn kill_while_saving(kills: u64) {
-    let folder = Folder::new();
-    for kill in 0..kills {
-        let mut child = start_saving(&folder);
-        let scatter = kill * 7919;
-        let delay = if kill % 2 == 0 {
-            985 + scatter % 40
-        } else {
-            scatter % 1000
-        };
-        sleep(Duration::from_millis(delay));
-        child.kill().unwrap();
-        child.wait().unwrap();
-        let saved = folder.read("game.sav");
-        assert_eq!((saved.len(), saved.first()), (8192, saved.last()));
-    }
-}
-
+/// A limit on the size of files makes the system kill the player in the middle of its write.
+#[cfg(unix)]
 #[test]
 fn a_kill_leaves_a_whole_saved_game() {
-    kill_while_saving(2);
-}
+    use std::os::unix::process::ExitStatusExt;
 
-#[test]
-#[ignore = "takes three minutes"]
-fn a_hundred_kills_leave_a_whole_saved_game() {
-    kill_while_saving(100);
+    let folder = Folder::new();
+    folder.write("game.sav", [7; 8192]);
+    let player = folder.command("game.nes --frames 600");
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "ulimit -c 0; ulimit -f 4; exec \"$@\"", "sh"]);
+    limited.arg(player.get_program()).args(player.get_args());
+    limited.current_dir(player.get_current_dir().unwrap());
+    for (name, value) in player.get_envs() {
+        limited.env(name, value.unwrap_or_default());
+    }
+    assert!(limited.status().unwrap().signal().is_some());
+    assert!(folder.read("game.sav") == [7; 8192]);
 }

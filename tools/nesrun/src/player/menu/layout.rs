@@ -8,7 +8,7 @@ use crate::player::canvas::{Canvas, GLYPH, GREY, WHITE, YELLOW};
 pub(super) const ROWS: usize = 15;
 const ROW_HEIGHT: usize = 11;
 const LEFT: usize = 12;
-const COLUMNS: usize = (Frame::WIDTH - 2 * LEFT) / GLYPH;
+pub(in crate::player) const COLUMNS: usize = (Frame::WIDTH - 2 * LEFT) / GLYPH;
 const TITLE_TOP: usize = 14;
 const LIST_TOP: usize = 31;
 const NOTE_TOP: usize = LIST_TOP + ROWS * ROW_HEIGHT + 6;

@@ -21,11 +21,6 @@ impl TestPlayer {
             self.tap("Return");
         }
     }
-
-    fn quit(mut self) {
-        self.host.events.push_back(Event::Quit);
-        self.run().unwrap();
-    }
 }
 
 #[test]
@@ -122,10 +117,12 @@ fn a_load_and_an_overwrite_are_undone() {
         .push_back(Event::Down(Keyboard, "Left Ctrl".into()));
     player.tap("Z");
     assert!(*player.console() == before);
+    player.tap("Z");
+    player.assert_shows("Redid the load");
 }
 
 #[test]
-fn quitting_offers_to_resume_unless_the_saved_game_has_changed_since() {
+fn quitting_offers_to_resume_but_not_first_if_the_battery_save_has_changed_since() {
     let folder = Scratch::with_game();
     let mut player = start(&folder, "@game.nes");
     player.wait(30);
@@ -134,31 +131,31 @@ fn quitting_offers_to_resume_unless_the_saved_game_has_changed_since() {
     player.quit();
     start(&folder, "@game.nes").quit();
     let mut player = start(&folder, "@game.nes");
-    player.choose(&["Resume"]);
+    player.tap("Return");
     assert_eq!(player.console().frame_count(), left + 1);
     player.quit();
 
     folder.write("game.sav", [9; 8192]);
-    let player = start(&folder, "@game.nes");
-    assert!(!player.menu.is_open() && player.saved_game() == [9; 8192]);
+    let mut player = start(&folder, "@game.nes");
+    player.tap("Return");
+    assert!(player.console().frame_count() < 3 && player.saved_game() == [9; 8192]);
 }
 
 #[test]
-fn an_offer_to_resume_that_was_passed_over_comes_again() {
+fn escape_at_the_offer_to_resume_keeps_the_place_though_the_battery_ram_changes() {
     let folder = Scratch::with_game();
-    let mut without_battery = folder.read("game.nes");
-    without_battery[6] &= !2;
-    folder.write("game.nes", without_battery);
     let mut player = start(&folder, "@game.nes");
-    player.wait(30);
+    player.wait(90);
     player.tap("P");
     let left = player.console().frame_count();
     player.quit();
+    for frames in 10..15 {
+        let mut player = start(&folder, "@game.nes");
+        player.hold("Escape", frames);
+        player.quit();
+    }
     let mut player = start(&folder, "@game.nes");
-    player.hold("Escape", 3);
-    player.quit();
-    let mut player = start(&folder, "@game.nes");
-    player.choose(&["The time before"]);
+    player.choose(&["Earlier still"]);
     assert_eq!(player.console().frame_count(), left + 1);
 }
 

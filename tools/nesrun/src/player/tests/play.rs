@@ -58,7 +58,7 @@ fn a_recording_replays_exactly_from_a_saved_game_and_after_rewinding() {
     let folder = Scratch::with_game();
     folder.write("game.sav", [9; 8192]);
     let mut player = play(&folder, "--record @play.in");
-    assert_eq!(folder.names(), ["game.nes", "game.sav"]);
+    assert_eq!(folder.names(), ["game.nes", "game.sav", "game.sav.owner"]);
     for (key, ticks) in [("X", 9), ("F2", 6), ("W", 9), ("Backspace", 3), ("Left", 4)] {
         player.hold(key, ticks);
     }

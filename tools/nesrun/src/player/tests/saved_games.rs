@@ -14,7 +14,7 @@ fn a_game_that_never_stops_writing_is_saved_as_it_goes_and_at_the_end() {
     player.run().unwrap();
     assert!(folder.read("game.sav") == last);
     assert!(play(&folder, "").saved_game() == last);
-    assert_eq!(folder.names(), ["game.nes", "game.sav"]);
+    assert_eq!(folder.names(), ["game.nes", "game.sav", "game.sav.owner"]);
 }
 
 #[test]
@@ -47,33 +47,7 @@ fn two_copies_of_the_game_each_keep_their_last_saved_game() {
         .map(|it| fs::read(it.unwrap().path()).unwrap())
         .collect();
     assert!(lasts.iter().all(|last| kept.contains(last)));
-    assert!(kept.len() <= 5, "{} files", kept.len());
-}
-
-#[test]
-fn backups_go_only_when_they_are_old_and_far_from_the_last() {
-    let folder = Scratch::with_game();
-    fs::create_dir(folder.path("game.backups")).unwrap();
-    let path = |name: &str| folder.path(&format!("game.backups/{name}.sav"));
-    for name in (1..=60)
-        .map(|it| format!("game-{it}"))
-        .chain(["mine-1".into()])
-    {
-        let file = fs::File::create(path(&name)).unwrap();
-        if name != "game-2" {
-            file.set_modified(std::time::UNIX_EPOCH).unwrap();
-        }
-    }
-    let mut player = play(&folder, "");
-    for key in ["F5", "F9"] {
-        player.hold(key, 9);
-    }
-    let exist = |names: [&str; 4]| names.map(|name| path(name).exists());
-    assert_eq!(exist(["game-2", "game-12", "game-61", "mine-1"]), [true; 4]);
-    assert_eq!(
-        exist(["game-1", "game-3", "game-11", "game-62"]),
-        [false; 4]
-    );
+    assert!(kept.len() <= 6, "{} files", kept.len());
 }
 
 #[test]
@@ -84,7 +58,6 @@ fn the_data_folder_serves_when_the_file_beside_the_rom_cannot_be_written() {
     player.wait(20);
     let saved = player.saved_game();
     drop(player);
-    assert_eq!(folder.path("data").read_dir().unwrap().count(), 1);
     assert!(saved[0] > 0 && play(&folder, "").saved_game() == saved);
 }
 
@@ -96,7 +69,7 @@ fn a_failed_write_is_shown_and_tried_again() {
     assert!(play(&folder, "--frames 9").run().is_err());
     let mut player = play(&folder, "");
     player.wait(70);
-    player.assert_shows("the game is not saved");
+    player.assert_shows("The game is not saved");
     fs::remove_dir(folder.path("game.sav")).unwrap();
     player.tap("P");
     player.wait(70);
@@ -118,7 +91,7 @@ fn an_old_state_backs_up_the_newer_saved_game() {
     player.tap("F9");
     assert!(player.console().save_state() == old);
     assert!(folder.read("game.backups/game-1.sav") == newer);
-    player.assert_shows("game-1.sav");
+    assert!(!player.messages.lines(99, true).concat().contains("game-1"));
     player.tap("F6");
     player.tap("F9");
     player.assert_shows("Slot 1 is empty");
@@ -156,7 +129,7 @@ fn play_flash(folder: &Scratch) -> [u8; 3] {
 }
 
 #[test]
-fn a_flash_game_keeps_its_progress_through_rebuilds_and_leaves_no_copies() {
+fn a_flash_game_keeps_its_progress_through_updates() {
     let folder = Scratch::with_game();
     let mut backup = Vec::new();
     for build in 1..=3 {
@@ -168,7 +141,8 @@ fn a_flash_game_keeps_its_progress_through_rebuilds_and_leaves_no_copies() {
     }
     folder.write("game.sav", backup);
     assert_eq!(play_flash(&folder), [3, 3, 1]);
-    assert_eq!(folder.names(), ["game.nes", "game.sav"]);
+    write_build(&folder, 2);
+    assert_eq!(play_flash(&folder), [2, 2, 2]);
 }
 
 #[test]
@@ -234,7 +208,10 @@ fn a_disk_is_turned_over_by_key_and_saved_beside_its_image() {
         assert_eq!(seen, [starts, b'B']);
     }
     assert!(folder.read("disk.fds") == nestegg_tests::disk_game());
-    assert_eq!(folder.names(), ["bios", "disk.fds", "disk.sav", "game.nes"]);
+    assert_eq!(
+        folder.names(),
+        ["bios", "disk.fds", "disk.sav", "disk.sav.owner", "game.nes"]
+    );
 }
 
 #[test]
@@ -257,4 +234,70 @@ fn a_script_replaces_the_saved_game_only_after_one_backup() {
     assert!(folder.read("game.sav") != [7; 8192]);
     assert!(folder.read("game.backups/game-1.sav") == [7; 8192]);
     assert_eq!(folder.path("game.backups").read_dir().unwrap().count(), 1);
+}
+
+/// Plays for a moment, and returns the progress that the game started with.
+fn sitting(folder: &Scratch, words: &str, progress: u8) -> u8 {
+    let mut player = start(folder, &format!("{words} --frames 9"));
+    let ram = player.console_mut().cartridge_mut().save_data_mut();
+    std::mem::replace(&mut ram.unwrap()[99], progress)
+}
+
+#[test]
+fn a_hack_beside_the_rom_is_asked_about_once_and_has_files_of_its_own() {
+    let folder = Scratch::with_game();
+    sitting(&folder, "@game.nes", 7);
+    let mut original = start(&folder, "@game.nes");
+    original.hold("F5", 9);
+    original.quit();
+    let files = ["game.sav", "game.state1", "game.resume"];
+    let before = files.map(|name| folder.read(name));
+
+    folder.write("game.ips", b"PATCH\0\x10\0\0\x01\x01EOF");
+    let mut hack = start(&folder, "@game.nes");
+    hack.tap("Escape");
+    hack.choose(&["game.sav"]);
+    assert_eq!(hack.saved_game()[99], 7);
+    hack.hold("F5", 9);
+    hack.quit();
+    for _ in 0..3 {
+        let mut hack = start(&folder, "@game.nes");
+        hack.choose(&["Resume"]);
+        hack.wait(9);
+        hack.quit();
+    }
+    assert!(files.map(|name| folder.read(name)) == before);
+    assert_eq!(folder.read("game.ips.sav")[99], 7);
+}
+
+#[test]
+fn a_stand_in_reaches_no_other_folder_and_follows_its_own_when_that_moves() {
+    let folder = Scratch::with_game();
+    for name in ["ann", "bob"] {
+        fs::create_dir_all(folder.path(&format!("{name}/game.sav"))).unwrap();
+        folder.write(&format!("{name}/game.nes"), rom::counter());
+    }
+    assert_eq!(sitting(&folder, "@ann/game.nes", 1), 0);
+    assert_eq!(sitting(&folder, "@bob/game.nes", 80), 0);
+    assert_eq!(sitting(&folder, "@bob/../ann/game.nes", 2), 1);
+    fs::rename(folder.path("ann"), folder.path("moved")).unwrap();
+    assert_eq!(sitting(&folder, "@moved/game.nes", 3), 2);
+    assert_eq!(sitting(&folder, "@bob/game.nes", 81), 80);
+}
+
+#[test]
+fn a_projects_progress_survives_rebuilds_deleting_build_and_renaming_the_folder() {
+    let folder = Scratch::with_game();
+    let build = |name: &str, rom: Vec<u8>| {
+        fs::create_dir_all(folder.path(&format!("{name}/build"))).unwrap();
+        folder.write(&format!("{name}/nestegg.toml"), "");
+        folder.write(&format!("{name}/build/{name}.nes"), rom);
+    };
+    build("old", rom::counter());
+    sitting(&folder, "@old/build/old.nes", 5);
+    fs::remove_dir_all(folder.path("old/build")).unwrap();
+    fs::rename(folder.path("old"), folder.path("new")).unwrap();
+    build("new", rom::other_game());
+    let player = start(&folder, "@new/build/new.nes");
+    assert!(!player.menu.is_open() && player.saved_game()[99] == 5);
 }

@@ -32,7 +32,7 @@ use std::path::{Path, PathBuf};
 
 pub use draft::{Draft, write};
 pub use kind::Kind;
-pub use names::{folder_of, resolve, with_ending};
+pub use names::{folder_of, is_stream, resolve, with_ending};
 pub use numbered::{unused_name, write_numbered};
 pub use plan::{Plan, Refusal};
 pub use read::{parse, read};

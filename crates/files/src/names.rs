@@ -33,8 +33,9 @@ pub fn resolve(path: &Path) -> PathBuf {
     (end.canonicalize().ok().or_else(in_real_folder)).unwrap_or(end)
 }
 
-/// A pipe, a device, or a file that the shell has opened for us: it is written, never replaced.
-pub(crate) fn is_stream(path: &Path) -> bool {
+/// Whether this is a pipe, a device, or a file that the shell has opened for us. Those are written,
+/// never replaced.
+pub fn is_stream(path: &Path) -> bool {
     let is_descriptor =
         |hop: PathBuf| hop.starts_with("/dev/fd") || hop.starts_with("/proc/self/fd");
     (path.metadata()).is_ok_and(|it| !it.is_file() && !it.is_dir()) || hops(path).any(is_descriptor)

@@ -47,6 +47,8 @@ mod media;
 mod movie;
 mod pacing;
 mod patch;
+#[cfg(feature = "zip")]
+mod retroarch;
 mod saved_game;
 mod saves;
 mod script;
@@ -69,6 +71,8 @@ pub use movie::MovieError;
 pub use nestegg;
 pub use pacing::{FrameClock, Helping, Pace, Pacer, SAMPLE_RATE, SoundFeed, Step};
 pub use patch::{MAX_PATCH_SIZE, PATCH_EXTENSIONS, PatchError, patch};
+#[cfg(feature = "zip")]
+pub use retroarch::unwrap_retroarch_state;
 pub use saved_game::{SaveFormat, SaveTrouble, SavedGame};
 #[cfg(feature = "open")]
 pub use saves::DiskStorage;

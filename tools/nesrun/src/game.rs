@@ -210,7 +210,8 @@ pub(crate) fn start_script(script: &InputScript, console: &mut Console) {
 }
 
 pub(crate) fn read_state(path: &Path) -> Result<Vec<u8>> {
-    Ok(nestegg_files::read(path, 64 << 20)?)
+    let file = nestegg_files::read(path, 64 << 20)?;
+    Ok(nestegg_play::unwrap_retroarch_state(file))
 }
 
 /// A refusal of the state in a file, with the way out if there is one.

@@ -54,7 +54,7 @@ pub(super) fn cheats(origin: &Origin, messages: &mut Messages) -> CheatList {
         let path = path.display();
         if let Some(first) = unreadable.first() {
             let count = unreadable.len();
-            bail!("{path}: left out {count} with no readable code, from cheat{first}");
+            bail!("{path}: left out {count}, starting with cheat{first}");
         }
         ensure!(
             !list.0.is_empty(),

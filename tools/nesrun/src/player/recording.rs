@@ -78,12 +78,7 @@ impl Recording {
         // Each write is of the whole script, so a long one is written less often.
         let is_due = self.frames_since_write >= FRAMES_BETWEEN_WRITES + session.frame() / 1000;
         // A pipe, or a link such as /dev/stdout, must be written only once.
-        let is_stream = || {
-            self.path
-                .symlink_metadata()
-                .is_ok_and(|file| !file.is_file())
-        };
-        if is_due && self.writer.is_none() && !is_stream() {
+        if is_due && self.writer.is_none() && !nestegg_files::is_stream(&self.path) {
             self.start_writer(session);
         }
         Ok(())

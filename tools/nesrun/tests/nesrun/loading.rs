@@ -166,3 +166,32 @@ fn a_doubtful_header_is_warned_of_and_runs() {
         &["a.nes", "Vs. System"],
     );
 }
+
+#[test]
+fn a_save_state_opens_as_the_core_pads_it_and_as_retroarch_wraps_and_compresses_it() {
+    use std::io::Write;
+
+    let folder = Folder::new();
+    folder.run("game.nes --headless --frames 9 --save-state plain");
+    let length = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
+    let padded = [folder.read("plain"), vec![0; 4093]].concat();
+    let blocks: [&[u8]; 4] = [
+        b"RASTATE\x01ACHV\x03\0\0\0abc\0\0\0\0\0MEM ",
+        &length(&padded),
+        &padded,
+        b"END ",
+    ];
+    let wrapped = blocks.concat();
+    let mut compressed = [&b"#RZIPv\x01#\0\x10\0\0"[..], &length(&wrapped), &[0; 4]].concat();
+    for chunk in wrapped.chunks(0x1000) {
+        let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(chunk).unwrap();
+        let packed = encoder.finish().unwrap();
+        compressed.extend(length(&packed).iter().chain(&packed));
+    }
+    for file in [padded, wrapped, compressed] {
+        folder.write("theirs", file);
+        folder.run("game.nes --headless --frames 0 --load-state theirs --save-state again");
+        assert!(folder.read("again") == folder.read("plain"));
+    }
+}

@@ -2,8 +2,8 @@
 //!
 //! [`Level::open`] tells the format from the file's content. It refuses a file that could mean two
 //! things, and the [`Error`] names the setting in [`Options`] that settles it, spelled as `csv2col`
-//! spells it. [`Objects`] and [`Tileset`] give the rest of what a map holds. A [`Document`] is what
-//! to write, and [`Outputs`] writes several safely.
+//! spells it. [`Objects`] and [`Tileset`] give the rest of what a map holds, and a [`Scene`] is
+//! the picture that its editor shows. A [`Document`] is what to write, and [`Outputs`] writes several safely.
 //!
 //! ```
 //! use nestegg_toolkit::level::{Classes, Document, Format, Level, Options};
@@ -37,6 +37,8 @@ mod output;
 mod properties;
 mod read;
 mod rooms;
+mod scene;
+mod style;
 mod table;
 mod text;
 mod tiled;
@@ -48,14 +50,17 @@ use std::path::{Path, PathBuf};
 pub use classes::{Classes, IdMap};
 pub use error::{Cause, Error, Place};
 pub use fields::Field;
+pub use map::{Flips, PlacedTile};
 pub use metatiles::Metatiles;
 pub use note::Note;
 pub use objects::{Object, Objects};
 pub use options::{Encoding, Numbers, Options, Project, Size, Stream};
 pub use output::{Document, Format, Outputs, Overwrite};
 pub use properties::{Properties, Value};
+pub use scene::Scene;
+pub use style::Effect;
 pub use table::ObjectTable;
-pub use tileset::Tileset;
+pub use tileset::{TileDetails, Tileset};
 
 use context::Context;
 use grid::Grid;

@@ -78,6 +78,12 @@ impl<'a> Context<'a> {
         Ok(text)
     }
 
+    pub(super) fn note_once(&mut self, note: Note) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
     /// Notes an option that was given, and means nothing for this kind of file.
     pub(super) fn note_unused(&mut self, option: &'static str, is_given: bool) {
         self.notes.extend(is_given.then_some(Note::Unused(option)));

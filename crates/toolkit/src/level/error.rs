@@ -28,6 +28,16 @@ pub enum Place {
     Tile(i64, i64),
 }
 
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "line {line}"),
+            Self::Cell(line, cell) => write!(f, "line {line}, cell {cell}"),
+            Self::Tile(x, y) => write!(f, "tile {x},{y}"),
+        }
+    }
+}
+
 impl Error {
     /// The file at fault, unless a setting is.
     pub fn file(&self) -> Option<&Path> {
@@ -96,6 +106,8 @@ pub enum Cause {
     SizeOutOfRange(Size),
     #[error("there are more cells than the limit of {MAX_CELLS} (2^24); split the map")]
     TooManyCells,
+    #[error("its layers hold more tiles than the limit of {}; split the map", MAX_CELLS / 8)]
+    TooManyTiles,
     #[error("this is {what}; {advice}")]
     WrongKindOfFile {
         what: &'static str,
@@ -209,6 +221,16 @@ pub enum Cause {
         "this tile is drawn between cells; take the offset off its rule, or choose another --layer"
     )]
     BetweenCells,
+    #[error(
+        "the layer \"{0}\" has another grid than the layers below it; give them all one grid \
+         size, or hide it"
+    )]
+    UnequalGrids(String),
+    #[error(
+        "the IntGrid \"{0}\" holds numbers, not tiles; what its rules paint is the layer \
+         \"{0}/tiles\""
+    )]
+    NoPicture(String),
     #[error("choose one of the project's levels with --level, by name or number: {0}")]
     WhichLevel(String),
     #[error(

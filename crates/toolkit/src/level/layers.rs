@@ -2,6 +2,7 @@
 
 use super::context::{MAX_PARTS, check_count};
 use super::error::{excerpt, listing};
+use super::style::Style;
 use super::{Cause, Note, Result};
 
 const MAX_DEPTH: usize = 32;
@@ -23,8 +24,8 @@ pub(super) struct Layer<'a> {
     pub kind: Kind,
     /// Its place among the tile layers, from 1.
     number: usize,
-    /// How many pixels it is drawn to the right and down, with the groups around it.
-    pub offset: [f64; 2],
+    /// Its own, combined with those of the groups around it.
+    pub style: Style,
     /// The layer as the map has it.
     pub text: &'a str,
 }
@@ -34,8 +35,13 @@ impl Layer<'_> {
         &self.path[self.name_start..]
     }
 
+    /// Its name in a message.
+    pub(super) fn label(&self) -> String {
+        excerpt(&self.path)
+    }
+
     pub(super) fn is_offset(&self) -> bool {
-        self.offset.iter().any(|&offset| offset != 0.0)
+        self.style.offset.iter().any(|&offset| offset != 0.0)
     }
 }
 
@@ -50,21 +56,17 @@ impl Kind {
 pub(super) struct Group {
     prefix: String,
     depth: usize,
-    offset: [f64; 2],
+    style: Style,
 }
 
 impl Group {
-    pub(super) fn enter(&self, name: &str, offset: [f64; 2]) -> Result<Self> {
+    pub(super) fn enter(&self, name: &str, style: Style) -> Result<Self> {
         check_count(self.depth + 1, MAX_DEPTH, "levels of groups")?;
         Ok(Self {
             prefix: self.path_of(name)? + "/",
             depth: self.depth + 1,
-            offset: self.shifted(offset),
+            style: style.within(&self.style),
         })
-    }
-
-    fn shifted(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [self.offset[0] + x, self.offset[1] + y]
     }
 
     fn path_of(&self, name: &str) -> Result<String> {
@@ -80,7 +82,10 @@ impl Group {
 #[derive(Default)]
 pub(super) struct Layers<'a> {
     all: Vec<Layer<'a>>,
-    tile_layers: usize,
+    /// How many of them have cells.
+    with_cells: usize,
+    /// LDtk lists the top layer first, and Tiled the bottom one.
+    pub is_top_first: bool,
 }
 
 impl<'a> Layers<'a> {
@@ -89,20 +94,32 @@ impl<'a> Layers<'a> {
         group: &Group,
         name: &str,
         kind: Kind,
-        offset: [f64; 2],
+        style: Style,
         text: &'a str,
     ) -> Result<()> {
         check_count(self.all.len() + 1, MAX_PARTS, "layers")?;
-        self.tile_layers += usize::from(kind.has_cells());
+        self.with_cells += usize::from(kind.has_cells());
         self.all.push(Layer {
             path: group.path_of(name)?,
             name_start: group.prefix.len(),
             kind,
-            number: self.tile_layers,
-            offset: group.shifted(offset),
+            number: self.with_cells,
+            style: style.within(&group.style),
             text,
         });
         Ok(())
+    }
+
+    /// All layers, in the order in which they are drawn.
+    pub(super) fn bottom_first(&self) -> impl Iterator<Item = &Layer<'a>> {
+        let count = self.all.len();
+        (0..count).map(move |at| {
+            &self.all[if self.is_top_first {
+                count - 1 - at
+            } else {
+                at
+            }]
+        })
     }
 
     pub(super) fn choose(&self, asked: Option<&str>, notes: &mut Vec<Note>) -> Result<&Layer<'a>> {
@@ -113,7 +130,7 @@ impl<'a> Layers<'a> {
         match candidates[..] {
             [layer] if layer.kind.has_cells() => {
                 if asked.is_none() && self.all.len() > 1 {
-                    notes.push(Note::Layer(excerpt(&layer.path)));
+                    notes.push(Note::Layer(layer.label()));
                 }
                 Ok(layer)
             }
@@ -131,7 +148,7 @@ impl<'a> Layers<'a> {
             [layer] if layer.kind == Kind::Objects => Ok(vec![layer]),
             _ => Err(Cause::WhichObjects {
                 asked: excerpt(asked),
-                layers: listing(all.map(|layer| format!("\"{}\"", excerpt(&layer.path)))),
+                layers: listing(all.map(|layer| format!("\"{}\"", layer.label()))),
             }
             .into()),
         }
@@ -140,11 +157,11 @@ impl<'a> Layers<'a> {
     fn refusal(&self, candidates: &[&Layer], asked: Option<&str>) -> Cause {
         let layers = listing(
             self.tiles()
-                .map(|layer| format!("{} \"{}\"", layer.number, excerpt(&layer.path))),
+                .map(|layer| format!("{} \"{}\"", layer.number, layer.label())),
         );
         let other_kind = candidates.iter().find(|layer| !layer.kind.has_cells());
         match (other_kind, asked) {
-            _ if self.tile_layers == 0 => Cause::NoTileLayer,
+            _ if self.with_cells == 0 => Cause::NoTileLayer,
             (Some(layer), _) => {
                 let kind = if layer.kind == Kind::Objects {
                     "object"
@@ -152,7 +169,7 @@ impl<'a> Layers<'a> {
                     "image"
                 };
                 Cause::NotATileLayer {
-                    name: excerpt(&layer.path),
+                    name: layer.label(),
                     kind,
                     layers,
                 }

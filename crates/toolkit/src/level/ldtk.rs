@@ -11,9 +11,9 @@ use super::error::{excerpt, listing};
 use super::json::{Array, for_each, parse_file};
 use super::layers::is_alike;
 use super::map::{Map, Wanted};
+use super::style::parse_rgb;
 use super::{Cause, Result};
-use level::Level;
-use tileset::Tilesets;
+use level::{Background, Definitions, Level};
 
 const MAX_LEVELS: usize = 1 << 12;
 
@@ -23,21 +23,36 @@ const MAX_LEVELS: usize = 1 << 12;
 struct Node<'a> {
     identifier: String,
     #[serde(borrow)]
-    defs: Definitions<'a>,
+    defs: JsonDefinitions<'a>,
     #[serde(borrow)]
     worlds: Array<'a>,
     #[serde(borrow)]
     levels: Array<'a>,
     external_rel_path: Option<String>,
+    #[serde(rename = "__bgColor")]
+    bg_color: Option<String>,
+    bg_rel_path: Option<String>,
     #[serde(borrow)]
     layer_instances: Array<'a>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Definitions<'a> {
+struct JsonDefinitions<'a> {
+    #[serde(borrow)]
+    layers: Array<'a>,
     #[serde(borrow)]
     tilesets: Array<'a>,
+}
+
+impl<'a> Node<'a> {
+    fn level(&self, name: Option<&'a str>, definitions: &'a Definitions<'a>) -> Result<Level<'a>> {
+        let background = Background {
+            colour: self.bg_color.as_deref().and_then(parse_rgb),
+            image: self.bg_rel_path.clone(),
+        };
+        Level::new(name, self.layer_instances, background, definitions)
+    }
 }
 
 /// Whether JSON has a key that only LDtk writes.
@@ -66,19 +81,18 @@ pub(super) fn visit(
     visit: &mut dyn FnMut(&dyn Map, &mut Context) -> Result<()>,
 ) -> Result<()> {
     let root: Node = parse_file(text)?;
-    let tilesets = Tilesets::list(root.defs.tilesets)?;
+    let definitions = Definitions::list(root.defs.tilesets, root.defs.layers)?;
     let is_project = root.layer_instances.is_none();
     for node in choose(levels(root)?, context.options.level.as_deref(), wanted)? {
         let name = is_project.then_some(&*node.identifier);
         let (Some(path), None) = (&node.external_rel_path, node.layer_instances) else {
-            visit(&Level::new(name, node.layer_instances, &tilesets)?, context)?;
+            visit(&node.level(name, &definitions)?, context)?;
             continue;
         };
         let file = beside(context.file, path);
         let text =
             context.read_linked(&file, "the project keeps a level in this file; restore it")?;
-        let level = parse_file(&text)
-            .and_then(|node: Node| Level::new(name, node.layer_instances, &tilesets));
+        let level = parse_file(&text).and_then(|node: Node| node.level(name, &definitions));
         visit(&level.map_err(|error| error.in_file(&file))?, context)?;
     }
     Ok(())

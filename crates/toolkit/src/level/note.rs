@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::error::listing;
 use super::grid::Origin;
-use super::{Options, Size};
+use super::{Effect, Options, Place, Size};
 
 /// Something to tell the author about a level that was converted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,6 +50,24 @@ pub enum Note {
     ObjectsOffset,
     /// Some objects are polygons or polylines, whose points were not asked for.
     PathsLeftOut,
+    /// Some tiles are flipped or rotated, which their ids do not say. This is where the first is.
+    FlipsLeftOut(Place),
+    /// These tiles of the layer have collision shapes, which no byte describes.
+    ShapesLeftOut(Vec<u32>),
+    /// These objects, by their ids, have a position below 0, which is stored in two's complement.
+    NegativePositions(Vec<u32>),
+    /// The map has this orientation, so its objects are not drawn at their positions.
+    ObjectsProjected(String),
+    /// These Tiled projects are equally near, and their classes have different defaults.
+    ProjectsDisagree(Vec<String>),
+    /// This layer is drawn in a way that the console cannot show.
+    LayerEffect(String, Effect),
+    /// This tile layer is visible, and another was asked for.
+    LayerLeftOut(String),
+    /// This image layer or background picture is visible.
+    ImageLeftOut(String),
+    /// This IntGrid is visible, and has no rules that paint tiles.
+    IntGridLeftOut(String),
 }
 
 impl Note {
@@ -116,6 +134,32 @@ impl fmt::Display for Note {
             Self::Covered(count) => write!(f, "tiles that lie under others were left out: {count}"),
             Self::ObjectsOffset => f.write_str("the object layer's offset was added to each position"),
             Self::PathsLeftOut => f.write_str("polygons and polylines give only their origins; --paths adds their points"),
+            Self::FlipsLeftOut(place) => {
+                write!(f, "flipped or rotated tiles get the same byte as unflipped ones; the first is at {place}")
+            }
+            Self::ShapesLeftOut(ids) => write!(f, "collision shapes are ignored; these tiles have some: {}", listing(ids)),
+            Self::NegativePositions(ids) => write!(
+                f,
+                "positions past the top or left edge are negative, so read them as signed 16-bit numbers; see object {}",
+                listing(ids)
+            ),
+            Self::ObjectsProjected(kind) => {
+                write!(f, "the map is {kind}, so its objects' positions are along its grid, not on the screen")
+            }
+            Self::ProjectsDisagree(files) => write!(
+                f,
+                "these Tiled projects give their classes different defaults, so none was used: {}; remove all but one",
+                listing(files)
+            ),
+            Self::LayerEffect(name, effect) => write!(f, "the layer \"{name}\" {effect}"),
+            Self::LayerLeftOut(name) => {
+                write!(f, "the layer \"{name}\" is not drawn, because `layer` names another; hide it, or remove `layer`")
+            }
+            Self::ImageLeftOut(name) => write!(f, "the image \"{name}\" is not drawn; paint it with tiles, or hide it"),
+            Self::IntGridLeftOut(name) => write!(
+                f,
+                "the IntGrid \"{name}\" is not drawn, and its values make no cell solid; give it rules that paint tiles, or hide it"
+            ),
         }
     }
 }

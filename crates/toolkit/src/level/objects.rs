@@ -5,7 +5,7 @@ use std::path::Path;
 use super::context::{Context, check_count};
 use super::editors::read_each;
 use super::map::{Map, Source, Wanted};
-use super::{Note, Options, Properties, Result, Size, input};
+use super::{Effect, Note, Options, Properties, Result, Size, input};
 
 /// The most bytes in a class, a name, or text that becomes a constant.
 pub(super) const LONGEST_NAME: usize = 256;
@@ -33,12 +33,14 @@ pub struct Object {
     pub height: i32,
     /// The tile that it shows, as [`Options::global_ids`] numbers it.
     pub tile: Option<u32>,
-    /// Whether that tile is flipped across, and down.
+    /// Whether that tile is flipped across, and down. Half a turn counts as both.
     pub flips: [bool; 2],
     /// The X and Y of each point of a polygon or polyline.
     pub path: Vec<[i32; 2]>,
     /// Its own, and those that it inherits.
     pub properties: Properties,
+    /// What its editor shows, beyond a box and a flipped tile.
+    pub effects: Vec<Effect>,
 }
 
 impl Object {
@@ -73,6 +75,7 @@ impl Object {
             flips: [false; 2],
             path: Vec::new(),
             properties,
+            effects: Vec::new(),
         })
     }
 }
@@ -136,8 +139,11 @@ impl Objects {
             let mut list = Vec::new();
             for layer in &layers {
                 list.extend(map.objects(layer, context)?);
+                if layer.style.has_parallax() {
+                    let note = Note::LayerEffect(layer.label(), Effect::Parallax);
+                    context.notes.push(note);
+                }
             }
-            context.notes.dedup();
             let is_offset = layers.iter().any(|layer| layer.is_offset());
             context
                 .notes

@@ -65,13 +65,20 @@ impl Options {
         }
         Ok(())
     }
+
+    /// Whether the bytes say which tile to draw, and not just what kind of cell it is.
+    pub(super) fn describes_picture(&self) -> bool {
+        matches!(self.classes, Classes::Ids | Classes::PlusOne)
+            || matches!(self.encoding, Encoding::Nametable(_))
+    }
 }
 
 /// Where the Tiled project is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Project {
-    /// It is the one `.tiled-project` file in the nearest folder that has any, at or above the map.
+    /// It is the `.tiled-project` file in the nearest folder that has any, at or above the map.
+    /// If there are several, they must agree.
     #[default]
     Nearby,
     /// It is this file.

@@ -48,7 +48,7 @@ impl fmt::Display for Value {
 }
 
 /// Named values, shared among all that inherit them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Values(Arc<[(String, Value)]>);
 
 impl Values {

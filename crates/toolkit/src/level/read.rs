@@ -48,6 +48,13 @@ fn of_map(map: &dyn Map, context: &mut Context) -> Result<Ids> {
         .notes
         .extend(layer.is_offset().then_some(Note::LayerOffset));
     let painted = map.cells(layer, context)?;
+    if let Some(index) = painted
+        .first_flipped
+        .filter(|_| options.describes_picture())
+    {
+        let note = painted.grid.place(index).map(Note::FlipsLeftOut);
+        context.notes.extend(note);
+    }
     context.note_unused("--rulers", options.rulers);
     context.note_unused("--ids", options.numbers == Numbers::Ids);
     with_values(painted.grid, context, |context| {
@@ -77,5 +84,9 @@ fn with_values(
         None => own_tilesets(context)?,
     };
     let values = tileset::property(name, &tilesets, &grid)?;
+    let shaped = tileset::with_shapes(&tilesets, &grid);
+    if !shaped.is_empty() {
+        context.notes.push(Note::ShapesLeftOut(shaped));
+    }
     Ok((grid, values))
 }

@@ -1,5 +1,6 @@
 //! Objects as parallel arrays, which a 6502 reads with one index.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use super::{Cause, Note, Object, Objects, Options, Result, Size, Stream};
 /// A map's objects as arrays of bytes, with an entry in each for every object.
 ///
 /// The arrays are `class`, then `x`, `y`, `width` and `height` as `_lo` and `_hi`, then each of
-/// [`Options::fields`]. `docs/csv2col.md` gives those that rooms and paths add.
+/// [`Options::fields`]. A negative position is in two's complement. `docs/csv2col.md` gives those that rooms and paths add.
 #[derive(Clone, Debug)]
 pub struct ObjectTable {
     pub(super) source: Source,
@@ -61,8 +62,10 @@ impl ObjectTable {
             .iter()
             .map(|row| numberings[0].numbers[&row.object.class] as u16);
         table.add("class", false, classes);
+        let mut negative = BTreeSet::new();
         for (at, name) in ["x", "y", "width", "height"].into_iter().enumerate() {
-            table.add(name, true, rows.iter().map(|row| row.measures[at]));
+            let measures = rows.iter().map(|row| (row.object, row.measures[at]));
+            table.add_pixels(name, measures, &mut negative)?;
         }
         for (field, numbering) in options.fields.iter().zip(&numberings[1..]) {
             let numbers = rows.iter().map(|row| field.number(row.object, numbering));
@@ -77,9 +80,13 @@ impl ObjectTable {
             table.add("room", true, (0..=rooms.count.area()).map(first));
         }
         if options.paths {
-            table.add_paths(&rows)?;
+            table.add_paths(&rows, &mut negative)?;
         } else if rows.iter().any(|row| !row.object.path.is_empty()) {
             table.source.notes.push(Note::PathsLeftOut);
+        }
+        if !negative.is_empty() {
+            let note = Note::NegativePositions(Vec::from_iter(negative));
+            table.source.notes.push(note);
         }
         Ok(table)
     }
@@ -97,22 +104,48 @@ impl ObjectTable {
         }
     }
 
-    fn add_paths(&mut self, rows: &[Row]) -> Result<()> {
-        let (mut firsts, mut points) = (vec![0], Vec::new());
-        for row in rows {
-            for point in &row.object.path {
-                let along = |axis: usize| point[axis].saturating_sub(row.corner[axis]);
-                points.push([
-                    row.word("a point's x", along(0))?,
-                    row.word("a point's y", along(1))?,
-                ]);
+    /// Adds an array of words, which is signed if any of them is negative. The ids of the objects
+    /// with such a word go into `negative`.
+    fn add_pixels<'a>(
+        &mut self,
+        name: &str,
+        measures: impl Iterator<Item = (&'a Object, i32)> + Clone,
+        negative: &mut BTreeSet<u32>,
+    ) -> Result<()> {
+        let is_signed = measures.clone().any(|(_, pixels)| pixels < 0);
+        let (range, holder) = if is_signed {
+            (-0x8000..=0x7FFF, "a table with negative positions")
+        } else {
+            (0..=0xFFFF, "a table")
+        };
+        for (object, pixels) in measures.clone() {
+            if !range.contains(&pixels) {
+                let (low, high) = range.into_inner();
+                let why =
+                    format!("has {name} = {pixels}, and {holder} holds {low} to {high}; move it");
+                return Err(Cause::bad_object(object, &why).into());
             }
+            negative.extend((pixels < 0).then_some(object.id));
+        }
+        self.add(name, true, measures.map(|(_, pixels)| pixels as u16));
+        Ok(())
+    }
+
+    fn add_paths(&mut self, rows: &[Row], negative: &mut BTreeSet<u32>) -> Result<()> {
+        let mut firsts = vec![0];
+        let mut points = Vec::new();
+        for row in rows {
+            points.extend(row.object.path.iter().map(|point| (row, point)));
             check_count(points.len(), u16::MAX.into(), "points")?;
             firsts.push(points.len() as u16);
         }
         self.add("path", true, firsts);
-        self.add("point_x", true, points.iter().map(|point| point[0]));
-        self.add("point_y", true, points.iter().map(|point| point[1]));
+        for (axis, name) in ["point_x", "point_y"].into_iter().enumerate() {
+            let measures = points
+                .iter()
+                .map(|(row, point)| (row.object, point[axis].saturating_sub(row.corner[axis])));
+            self.add_pixels(name, measures, negative)?;
+        }
         Ok(())
     }
 
@@ -181,7 +214,7 @@ struct Row<'a> {
     /// Of its room, which its position counts from.
     corner: [i32; 2],
     /// X, Y, width and height.
-    measures: [u16; 4],
+    measures: [i32; 4],
 }
 
 impl<'a> Row<'a> {
@@ -204,18 +237,11 @@ impl<'a> Row<'a> {
             row.corner = [across * pixels.width, down * pixels.height].map(|at| at as i32);
         }
         row.measures = [
-            row.word("x", object.x - row.corner[0])?,
-            row.word("y", object.y - row.corner[1])?,
-            row.word("width", object.width)?,
-            row.word("height", object.height)?,
+            object.x - row.corner[0],
+            object.y - row.corner[1],
+            object.width,
+            object.height,
         ];
         Ok(row)
-    }
-
-    fn word(&self, name: &str, pixels: i32) -> Result<u16> {
-        pixels.try_into().map_err(|_| {
-            let why = format!("has {name} = {pixels}, and a table holds 0 to 65535; move it");
-            Cause::bad_object(self.object, &why).into()
-        })
     }
 }

@@ -38,7 +38,11 @@ pub(super) fn read(text: &str, options: &Options, notes: &mut Vec<Note>) -> Resu
         rows = with_spacer;
         survey = Survey::take(rows.clone(), body.headings, options)?;
     }
-    fill(rows, &survey.shape(notes)?, options)
+    let shape = survey.shape(notes)?;
+    if options.describes_picture() {
+        notes.extend(survey.first_flipped().map(Note::FlipsLeftOut));
+    }
+    fill(rows, &shape, options)
 }
 
 /// Refuses rows typed as `10000001`, which would otherwise be one column of huge ids.

@@ -13,14 +13,14 @@ mod saved;
 mod xml;
 
 use std::cell::RefCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::context::Context;
+use super::context::{Context, beside};
 use super::error::{excerpt, listing};
-use super::grid::{EMPTY, Grid, Origin};
+use super::grid::{EMPTY, Grid, ID_MASK, Origin};
 use super::input::Syntax;
 use super::layers::{Layer, Layers};
-use super::map::{self, Painted};
+use super::map::{self, Flips, Painted, PlacedTile};
 use super::{Cause, Classes, Note, Object, Result, Size, Tileset};
 use canvas::Canvas;
 use linked::LinkedFiles;
@@ -49,9 +49,15 @@ impl<'a> Map<'a> {
         })
     }
 
-    fn note_orientation(&self, context: &mut Context) {
-        let note = self.saved.orientation.as_deref().map(excerpt);
-        context.notes.extend(note.map(Note::Orientation));
+    /// Each cell's global id with its flip bits, or 0 where it is empty.
+    fn gids(&self, layer: &Layer, context: &mut Context) -> Result<Vec<u32>> {
+        let mut canvas = Canvas::new(self.saved.size);
+        let paint = if self.is_xml { xml::paint } else { json::paint };
+        paint(layer.text, &mut canvas)?;
+        if let Some(kind) = &self.saved.orientation {
+            context.note_once(Note::Orientation(excerpt(kind)));
+        }
+        Ok(canvas.into_gids())
     }
 }
 
@@ -69,13 +75,12 @@ impl map::Map for Map<'_> {
     }
 
     fn cells(&self, layer: &Layer, context: &mut Context) -> Result<Painted> {
-        let mut canvas = Canvas::new(self.saved.size);
-        let paint = if self.is_xml { xml::paint } else { json::paint };
-        paint(layer.text, &mut canvas)?;
-        self.note_orientation(context);
-
         let options = context.options;
-        let mut cells = canvas.into_gids();
+        let mut cells = self.gids(layer, context)?;
+        let first_flipped = (cells.iter()).position(|&gid| Flips::of_gid(gid) != Flips::default());
+        for cell in &mut cells {
+            *cell &= ID_MASK;
+        }
         let tilesets = self.saved.owners(&cells)?;
         let each_tile_has_a_byte =
             matches!(options.classes, Classes::Property(_)) && options.tileset.is_none();
@@ -102,11 +107,67 @@ impl map::Map for Map<'_> {
             grid,
             tilesets,
             is_global,
+            first_flipped,
         })
     }
 
+    fn placed_tiles(
+        &self,
+        layer: &Layer,
+        most: usize,
+        context: &mut Context,
+    ) -> Result<Vec<PlacedTile>> {
+        let SavedMap {
+            size,
+            cell,
+            render_order,
+            ..
+        } = &self.saved;
+        let gids = self.gids(layer, context)?;
+        let order = |count: usize, is_reversed: bool| {
+            (0..count).map(move |at| if is_reversed { count - 1 - at } else { at })
+        };
+        let mut tiles = Vec::new();
+        for y in order(size.height, render_order.ends_with("up")) {
+            for x in order(size.width, render_order.starts_with("left")) {
+                let gid = gids[y * size.width + x];
+                if gid == 0 {
+                    continue;
+                }
+                let tileset = self.saved.owner(gid & ID_MASK)?;
+                let id = (gid & ID_MASK) - self.saved.tilesets[tileset].first_gid;
+                let position = [x.saturating_mul(cell.width), y.saturating_mul(cell.height)];
+                let tile = PlacedTile {
+                    position: position.map(|pixels| pixels.try_into().unwrap_or(i32::MAX)),
+                    flips: Flips::of_gid(gid),
+                    ..PlacedTile::new(tileset, id)
+                };
+                tile.add_to(&mut tiles, most)?;
+            }
+        }
+        Ok(tiles)
+    }
+
+    fn background(&self, _: &mut Context) -> Option<[u8; 3]> {
+        self.saved.background
+    }
+
+    fn pictures(&self, context: &mut Context) -> Vec<PathBuf> {
+        for number in 0..self.saved.tilesets.len() {
+            // A tileset that nothing is painted from may be missing or damaged.
+            let _ = self.tileset(number, context);
+        }
+        let of_layers = self.saved.images.iter();
+        let mut pictures: Vec<_> = of_layers.map(|image| beside(context.file, image)).collect();
+        pictures.extend(self.linked.borrow().pictures());
+        pictures
+    }
+
     fn objects(&self, layer: &Layer, context: &mut Context) -> Result<Vec<Object>> {
-        self.note_orientation(context);
+        // On the other grids, objects are placed in the pixels of the screen.
+        if let Some(kind @ ("isometric" | "oblique")) = self.saved.orientation.as_deref() {
+            context.note_once(Note::ObjectsProjected(kind.to_owned()));
+        }
         let read = if self.is_xml {
             xml::objects
         } else {

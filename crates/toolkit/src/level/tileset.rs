@@ -1,6 +1,6 @@
 //! Tilesets, and the bytes that their tiles' properties give.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,12 +19,49 @@ pub struct Tileset {
     pub(super) tiles: Arc<BTreeMap<u32, Properties>>,
     /// In pixels.
     pub(super) tile_size: [usize; 2],
-    pub(super) has_gaps: bool,
+    /// Pixels around the tiles of its picture.
+    pub(super) margin: usize,
+    /// Pixels between them.
+    pub(super) spacing: usize,
+    /// LDtk counts a column or row that the picture's edge cuts off, and Tiled does not.
+    pub(super) has_cut_tiles: bool,
+    /// How many pixels its tiles are drawn to the right and down.
+    pub(super) offset: [f64; 2],
+    pub(super) transparent_colour: Option<[u8; 3]>,
+    /// A resized tile object keeps its tile's proportions.
+    pub(super) keeps_aspect: bool,
+    pub(super) details: Arc<BTreeMap<u32, TileDetails>>,
     /// Which point of a tile object its position is, in Tiled's words.
     pub(super) alignment: Arc<str>,
     /// The file that holds it, unless the map does.
     pub(super) file: Option<PathBuf>,
     pub(super) inputs: Arc<[PathBuf]>,
+}
+
+/// What Tiled holds about a tile besides its properties.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TileDetails {
+    /// It has frames of animation.
+    pub is_animated: bool,
+    /// It has collision shapes.
+    pub has_shapes: bool,
+    /// Those are just one rectangle, which fills the tile.
+    pub is_filled: bool,
+    /// In a collection of images, its own picture, from the tileset's folder.
+    pub(super) image: Option<String>,
+    /// In a collection of images, its own size.
+    pub(super) size: [Option<f64>; 2],
+}
+
+impl TileDetails {
+    /// Adds a collision shape. `rectangle` is its X, Y, width and height, unless it is no rectangle.
+    pub(super) fn add_shape(&mut self, rectangle: Option<[f64; 4]>, tile_size: [usize; 2]) {
+        let [width, height] = tile_size.map(|side| side as i64);
+        let rounded = rectangle.map(|measures| measures.map(|measure| measure.round() as i64));
+        self.is_filled = !self.has_shapes && rounded == Some([0, 0, width, height]);
+        self.has_shapes = true;
+    }
 }
 
 impl Tileset {
@@ -89,7 +126,32 @@ impl Tileset {
 
     /// Whether its picture has a margin, or spacing between tiles.
     pub fn has_gaps(&self) -> bool {
-        self.has_gaps
+        self.margin > 0 || self.spacing > 0
+    }
+
+    /// The top left corner of each tile, in the order of their ids, in a picture of this size.
+    pub fn corners(&self, width: usize, height: usize) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let starts = |length: usize, side: usize| {
+            let end = if self.has_cut_tiles {
+                length.saturating_sub(self.margin)
+            } else {
+                (length + 1).saturating_sub(side)
+            };
+            (self.margin..end).step_by(side.saturating_add(self.spacing).max(1))
+        };
+        let columns = starts(width, self.tile_size[0]);
+        let rows = starts(height, self.tile_size[1]);
+        rows.flat_map(move |y| columns.clone().map(move |x| [x, y]))
+    }
+
+    /// The colour of its picture that is not drawn.
+    pub fn transparent_colour(&self) -> Option<[u8; 3]> {
+        self.transparent_colour
+    }
+
+    /// The animation and collision shapes of the tile with this id, if the tileset lists it.
+    pub fn details(&self, id: u32) -> Option<&TileDetails> {
+        self.details.get(&id)
     }
 
     /// The tile with this id, counted from 0, if the tileset says anything about it.
@@ -118,11 +180,33 @@ impl Tileset {
         }
     }
 
+    /// Its picture, or those of its tiles.
+    pub(super) fn pictures(&self) -> impl Iterator<Item = PathBuf> {
+        let of_tile = |tile: &TileDetails| Some(beside(self.file.as_ref()?, tile.image.as_ref()?));
+        let of_tiles = self.details.values().filter_map(of_tile);
+        self.image.iter().cloned().chain(of_tiles)
+    }
+
     /// Leads the path of its picture from the file that names it.
     pub(super) fn named_in(mut self, file: &Path) -> Self {
         self.image = self.image.map(|image| beside(file, image));
         self
     }
+}
+
+/// The ids in `grid` of the tiles that have collision shapes, other than one that fills the tile.
+pub(super) fn with_shapes(tilesets: &[Tileset], grid: &Grid) -> Vec<u32> {
+    let mut shaped = BTreeSet::new();
+    for tileset in tilesets {
+        let tiles = tileset.details.iter();
+        let tiles = tiles.filter(|(_, tile)| tile.has_shapes && !tile.is_filled);
+        shaped.extend(tiles.map(|(&id, _)| tileset.first_id.saturating_add(id)));
+    }
+    let mut used: Vec<_> = (grid.cells.iter().copied())
+        .filter(|id| shaped.remove(id))
+        .collect();
+    used.sort_unstable();
+    used
 }
 
 /// The value that the property `name` gives each id of `grid`, whose tilesets these are.

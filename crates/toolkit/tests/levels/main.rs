@@ -8,6 +8,7 @@ mod linked;
 mod maps;
 mod objects;
 mod properties;
+mod scenes;
 mod tilesets;
 
 use std::fs;

@@ -93,6 +93,31 @@ fn each_kind_of_object_has_the_box_that_tiled_shows() {
 }
 
 #[test]
+fn a_tile_object_moves_with_its_tilesets_offset_and_half_a_turn_flips_it() {
+    let map = tmx(r#"<object gid="5" x="100" y="100"/>
+        <object gid="5" x="100" y="100" width="32" height="32"/>
+        <object gid="2147483653" x="100" y="100" rotation="-180"/>"#);
+    let map = objects(&map.replace("<tile ", r#"<tileoffset x="3" y="-5"/><tile "#));
+    let expected = [[103, 63, 16, 32], [106, 63, 32, 32], [81, 105, 16, 32]];
+    assert_eq!(boxes(&map), expected.map(|measures| ("", measures)));
+    assert_eq!(map.list()[2].flips, [false, true]);
+}
+
+#[test]
+fn a_position_past_the_top_or_left_edge_is_signed_and_noted() {
+    let map = r#"<object id="4" x="-3" y="300"/><object id="5" x="9" y="9"/>
+        <object id="6" x="1" y="1"><polyline points="0,0 0,-2"/></object>"#;
+    for rooms in [None, Some(Size::new(32, 30))] {
+        let options = settings(|options| (options.paths, options.rooms) = (true, rooms));
+        let table = tables(&[map], &options).unwrap().remove(0);
+        assert_eq!(array(&table, "x_lo"), [0xFD, 9, 1]);
+        assert_eq!(array(&table, "x_hi"), [0xFF, 0, 0]);
+        assert_eq!(array(&table, "point_y_hi"), [0, 0xFF]);
+        assert_eq!(table.notes(), [Note::NegativePositions(vec![4, 6])]);
+    }
+}
+
+#[test]
 fn layers_are_chosen_by_name_and_move_their_objects() {
     let map = r#"<map width="1" height="1"><layer name="b"/>
         <objectgroup name="a"><object type="a" x="1"/></objectgroup>
@@ -221,7 +246,12 @@ fn what_a_table_cannot_hold_is_refused() {
         (with_property("float", "1.5"), "p", &["\"1.5\""]),
         (with_property("int", "1"), "P", &["no object has", "\"P\""]),
         (mixed, "p", &["others have text"]),
-        (r#"<object x="-1"/>"#.into(), "@id", &["x = -1"]),
+        (r#"<object x="-40000"/>"#.into(), "@id", &["x = -40000"]),
+        (
+            r#"<object y="-1"/><object y="40000"/>"#.into(),
+            "@id",
+            &["y = 40000", "negative"],
+        ),
         (r#"<object x="NaN"/>"#.into(), "@id", &["x = "]),
         (r#"<object gid="1"/>"#.into(), "@id", &["no tileset"]),
         ("<object/>".repeat(70_000), "@id", &["65536", "limit"]),

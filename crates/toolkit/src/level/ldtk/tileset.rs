@@ -68,6 +68,11 @@ impl<'a> Tilesets<'a> {
         self.listed.contains_key(&uid)
     }
 
+    /// Their pictures, from the project's folder.
+    pub(super) fn pictures(&self) -> impl Iterator<Item = &str> {
+        (self.listed.values()).filter_map(|tileset| tileset.rel_path.as_deref())
+    }
+
     pub(super) fn get(&self, uid: usize, context: &mut Context) -> Result<Tileset> {
         if let Some(known) = self.decoded.borrow().get(&uid) {
             return Ok(known.clone());
@@ -108,7 +113,9 @@ fn decode(json: &JsonTileset, tally: &mut Tally) -> Result<Tileset> {
         .map(|(id, values)| (id, Properties::new("", values)));
     Ok(Tileset {
         tile_size: [json.tile_grid_size; 2],
-        has_gaps: json.padding != 0 || json.spacing != 0,
+        margin: json.padding.max(0) as usize,
+        spacing: json.spacing.max(0) as usize,
+        has_cut_tiles: true,
         ..Tileset::new(json.rel_path.as_deref(), tiles)
     })
 }

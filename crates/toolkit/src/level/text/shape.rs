@@ -81,7 +81,7 @@ struct Contents {
     blanks: bool,
     zero: bool,
     minus_one: bool,
-    flips: bool,
+    first_flipped: Option<Place>,
     no_decimals: bool,
     thousands: Option<Error>,
     /// The columns up to the last that holds a number.
@@ -106,8 +106,9 @@ impl Contents {
             self.width = self.width.max(x + 1);
             self.zero |= cell == 0;
             self.minus_one |= cell == EMPTY;
-            self.flips |=
-                text.len() >= DIGITS_OF_A_FLIP && number::whole_number(text) != Some(cell);
+            if text.len() >= DIGITS_OF_A_FLIP && number::whole_number(text) != Some(cell) {
+                self.first_flipped.get_or_insert(row.place(x));
+            }
             self.no_decimals = self.no_decimals || (cell != 0 && !text.contains(['.', ',']));
             if number::may_be_thousands(text) && self.thousands.is_none() {
                 self.thousands = Some(Cause::Thousands(excerpt(text)).at(row.place(x)));
@@ -254,7 +255,7 @@ impl Survey {
         }
         if self.is_paste() && self.numbers == Numbers::Unstated && !self.contents.minus_one {
             // LDtk's export has the same shape, but nearly always holds a 0 and never a flip.
-            if !self.contents.zero || self.contents.flips {
+            if !self.contents.zero || self.contents.first_flipped.is_some() {
                 return Err(Cause::MaybeGids.at(start));
             }
             notes.push(Note::PasteReadAsIds);
@@ -263,6 +264,10 @@ impl Survey {
             size: found.checked()?,
             empty_lines_are_rows,
         })
+    }
+
+    pub(super) fn first_flipped(&self) -> Option<Place> {
+        self.contents.first_flipped
     }
 
     /// Every row but the last has a closing comma.

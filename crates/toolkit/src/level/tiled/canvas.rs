@@ -61,7 +61,7 @@ impl Canvas {
         })
     }
 
-    /// Every cell's global id without its flip bits, or 0 where it is empty.
+    /// Every cell's global id with its flip bits, or 0 where it is empty.
     pub(super) fn into_gids(self) -> Vec<u32> {
         self.gids
     }
@@ -86,7 +86,7 @@ impl Block<'_> {
         }
         // Surplus cells are only counted, for `finish` to report.
         if gid & ID_MASK != 0 && self.count <= self.size.area() {
-            self.paint(gid & ID_MASK)?;
+            self.paint(gid)?;
         }
         self.x += 1;
         if self.x - self.left == self.size.width as i64 {

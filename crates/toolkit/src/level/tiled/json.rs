@@ -1,15 +1,18 @@
 //! `.tmj`, `.tsj` and `.tj`.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::canvas::{Block, Canvas};
-use super::saved::{Drawn, IS_A_TILESET, Listed, SavedMap, Template};
+use super::saved::{Drawn, IS_A_TILESET, KEEP_ASPECT, Listed, SavedMap, Template};
 use crate::level::context::Tally;
 use crate::level::json::{Array, Text, for_each, parse, parse_file, value};
 use crate::level::layers::{Group, Kind};
-use crate::level::{Cause, Properties, Result, Size, Tileset, Value};
+use crate::level::style::{Style, parse_rgb};
+use crate::level::{Cause, Properties, Result, Size, TileDetails, Tileset, Value};
 
 #[derive(Deserialize)]
 struct JsonMap<'a> {
@@ -18,6 +21,8 @@ struct JsonMap<'a> {
     tilewidth: Option<usize>,
     tileheight: Option<usize>,
     orientation: Option<String>,
+    renderorder: Option<String>,
+    backgroundcolor: Option<String>,
     #[serde(borrow)]
     layers: Array<'a>,
     #[serde(borrow)]
@@ -37,6 +42,13 @@ struct JsonLayer<'a> {
     y: f64,
     offsetx: f64,
     offsety: f64,
+    visible: Option<bool>,
+    opacity: Option<f64>,
+    tintcolor: Option<String>,
+    parallaxx: Option<f64>,
+    parallaxy: Option<f64>,
+    mode: Option<String>,
+    image: Option<String>,
     compression: String,
     #[serde(borrow)]
     data: Option<&'a RawValue>,
@@ -70,6 +82,9 @@ struct JsonTileset<'a> {
     margin: i32,
     spacing: i32,
     objectalignment: String,
+    fillmode: String,
+    transparentcolor: String,
+    tileoffset: JsonPoint,
     #[serde(borrow)]
     tiles: Array<'a>,
 }
@@ -89,13 +104,26 @@ struct JsonThing<'a> {
     width: Option<f64>,
     height: Option<f64>,
     rotation: Option<f64>,
+    visible: Option<bool>,
+    opacity: Option<f64>,
+    text: Option<IgnoredAny>,
+    ellipse: bool,
+    capsule: bool,
+    image: Option<String>,
+    imagewidth: Option<f64>,
+    imageheight: Option<f64>,
+    #[serde(borrow)]
+    animation: Array<'a>,
+    /// A tile's collision shapes.
+    #[serde(borrow)]
+    objectgroup: Option<JsonLayer<'a>>,
     #[serde(borrow, alias = "polyline")]
     polygon: Array<'a>,
     #[serde(borrow)]
     properties: Array<'a>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct JsonPoint {
     x: f64,
     y: f64,
@@ -130,6 +158,8 @@ pub(super) fn map(text: &str) -> Result<SavedMap<'_>> {
         [json.tilewidth, json.tileheight],
         json.orientation,
     )?;
+    map.render_order = json.renderorder.unwrap_or_default();
+    map.background = json.backgroundcolor.as_deref().and_then(parse_rgb);
     for_each(json.tilesets, |json| map.add_tileset(listed(json)?))?;
     list_layers(json.layers, &Group::default(), &mut map)?;
     Ok(map)
@@ -138,13 +168,22 @@ pub(super) fn map(text: &str) -> Result<SavedMap<'_>> {
 fn list_layers<'a>(layers: Array<'a>, group: &Group, map: &mut SavedMap<'a>) -> Result<()> {
     for_each(layers, |raw: &'a RawValue| {
         let layer: JsonLayer = parse(raw.get())?;
-        let offset = map.offset([layer.x, layer.y], [layer.offsetx, layer.offsety]);
+        let style = Style {
+            offset: map.offset([layer.x, layer.y], [layer.offsetx, layer.offsety]),
+            is_visible: layer.visible.unwrap_or(true),
+            opacity: layer.opacity.unwrap_or(1.0),
+            parallax: [layer.parallaxx, layer.parallaxy].map(|speed| speed.unwrap_or(1.0)),
+            is_blended: layer.mode.is_some_and(|mode| mode != "normal"),
+            ..Style::default()
+        };
+        let style = style.tinted(layer.tintcolor.as_deref());
+        map.images.extend(layer.image);
         let kind = match &*layer.r#type {
             "tilelayer" => Kind::Tiles,
             "objectgroup" => Kind::Objects,
             "imagelayer" => Kind::Image,
             "group" => {
-                return list_layers(layer.layers, &group.enter(&layer.name, offset)?, map);
+                return list_layers(layer.layers, &group.enter(&layer.name, style)?, map);
             }
             other => {
                 return Err(
@@ -152,7 +191,7 @@ fn list_layers<'a>(layers: Array<'a>, group: &Group, map: &mut SavedMap<'a>) -> 
                 );
             }
         };
-        map.layers.add(group, &layer.name, kind, offset, raw.get())
+        map.layers.add(group, &layer.name, kind, style, raw.get())
     })
 }
 
@@ -179,15 +218,23 @@ pub(super) fn paint(layer: &str, canvas: &mut Canvas) -> Result<()> {
 
 pub(super) fn tileset(text: &str, tally: &mut Tally) -> Result<Tileset> {
     let json: JsonTileset = parse(text)?;
+    let tile_size = [json.tilewidth, json.tileheight];
     let mut tiles = Vec::new();
+    let mut details = BTreeMap::new();
     for_each(json.tiles, |tile: JsonThing| {
         tally.count_thing()?;
         tiles.push((tile.id, tile.properties(tally)?));
+        details.insert(tile.id, tile.details(tile_size)?);
         Ok(())
     })?;
     Ok(Tileset {
-        tile_size: [json.tilewidth, json.tileheight],
-        has_gaps: json.margin != 0 || json.spacing != 0,
+        tile_size,
+        margin: json.margin.max(0) as usize,
+        spacing: json.spacing.max(0) as usize,
+        offset: [json.tileoffset.x, json.tileoffset.y],
+        transparent_colour: parse_rgb(&json.transparentcolor),
+        keeps_aspect: json.fillmode == KEEP_ASPECT,
+        details: details.into(),
         alignment: json.objectalignment.into(),
         ..Tileset::new(json.image.as_deref(), tiles)
     })
@@ -239,6 +286,30 @@ impl JsonThing<'_> {
         Ok(Properties::new(class, values(self.properties, tally)?))
     }
 
+    fn details(self, tile_size: [usize; 2]) -> Result<TileDetails> {
+        let mut details = TileDetails {
+            image: self.image,
+            size: [
+                self.width.or(self.imagewidth),
+                self.height.or(self.imageheight),
+            ],
+            ..TileDetails::default()
+        };
+        for_each(self.animation, |IgnoredAny| {
+            details.is_animated = true;
+            Ok(())
+        })?;
+        let shapes = self.objectgroup.and_then(|group| group.objects);
+        for_each(shapes, |shape: JsonThing| {
+            let is_rectangle = !shape.ellipse && !shape.capsule && shape.polygon.is_none();
+            let [width, height] = [shape.width, shape.height].map(Option::unwrap_or_default);
+            let rectangle = is_rectangle.then_some([shape.x, shape.y, width, height]);
+            details.add_shape(rectangle, tile_size);
+            Ok(())
+        })?;
+        Ok(details)
+    }
+
     fn drawn(self, tally: &mut Tally) -> Result<Drawn> {
         tally.count_thing()?;
         let mut points = Vec::new();
@@ -256,6 +327,9 @@ impl JsonThing<'_> {
             size: [self.width, self.height],
             rotation: self.rotation,
             points,
+            is_visible: self.visible,
+            opacity: self.opacity,
+            is_text: self.text.is_some(),
         })
     }
 }

@@ -97,6 +97,11 @@ impl LinkedFiles {
         Ok(pattern)
     }
 
+    /// The pictures of all tilesets that have been read.
+    pub(super) fn pictures(&self) -> impl Iterator<Item = PathBuf> {
+        self.tilesets.values().flat_map(Tileset::pictures)
+    }
+
     /// Where the tileset in `file` starts, if the map lists it.
     pub(super) fn first_gid(&self, file: &Path, map: &SavedMap, context: &Context) -> Option<u32> {
         let entry = |set: &Listed| {

@@ -7,10 +7,11 @@ use serde::Deserialize;
 
 use super::{json, xml};
 use crate::level::context::{Context, beside};
+use crate::level::error::excerpt;
 use crate::level::input::Syntax;
 use crate::level::json::{Array, Text, for_each, parse_file};
 use crate::level::properties::Values;
-use crate::level::{Project, Result};
+use crate::level::{Note, Project, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Usage {
@@ -44,13 +45,24 @@ struct JsonType<'a> {
 
 impl ClassDefaults {
     pub(super) fn find(context: &mut Context) -> Result<Self> {
-        let file = match &context.options.project {
+        let files = match &context.options.project {
             Project::Nearby => nearby(context.file),
-            Project::File(file) => Some(file.clone()),
+            Project::File(file) => vec![file.clone()],
             Project::None => return Ok(Self(Some(Table::new()))),
         };
-        let read = |file: PathBuf| read(&file, context).map_err(|error| error.in_file(&file));
-        file.map(read).transpose().map(Self)
+        let mut tables = Vec::new();
+        for file in &files {
+            tables.push(read(file, context).map_err(|error| error.in_file(file))?);
+        }
+        tables.dedup();
+        if tables.len() > 1 {
+            let names = files
+                .iter()
+                .map(|file| excerpt(&file.display().to_string()));
+            context.notes.push(Note::ProjectsDisagree(names.collect()));
+            return Ok(Self(None));
+        }
+        Ok(Self(tables.pop()))
     }
 
     pub(super) fn of(&self, class: &str, usage: Usage) -> Option<Values> {
@@ -60,8 +72,8 @@ impl ClassDefaults {
     }
 }
 
-/// The project in the nearest folder that has any, unless it has several.
-fn nearby(map: &Path) -> Option<PathBuf> {
+/// The projects in the nearest folder that has any.
+fn nearby(map: &Path) -> Vec<PathBuf> {
     let projects_in = |folder: &Path| {
         let files = crate::reads::list(folder, ".tiled-project")
             .ok()?
@@ -73,9 +85,9 @@ fn nearby(map: &Path) -> Option<PathBuf> {
         };
         Some(files.filter(is_project).collect::<Vec<_>>()).filter(|found| !found.is_empty())
     };
-    let folder = nestegg_files::folder_of(map).canonicalize().ok()?;
-    let [only] = folder.ancestors().find_map(projects_in)?.try_into().ok()?;
-    Some(only)
+    let folder = nestegg_files::folder_of(map).canonicalize();
+    let found = folder.map(|folder| folder.ancestors().find_map(projects_in));
+    found.ok().flatten().unwrap_or_default()
 }
 
 fn read(file: &Path, context: &mut Context) -> Result<Table> {

@@ -9,6 +9,9 @@ pub(super) const IS_A_TILESET: Cause = Cause::WrongKindOfFile {
     advice: "give the .tmx or .tmj that uses it",
 };
 
+/// The `fillmode` of a tileset whose tiles are not stretched.
+pub(super) const KEEP_ASPECT: &str = "preserve-aspect-fit";
+
 /// A map whose layers and tilesets are listed but not yet decoded.
 pub(super) struct SavedMap<'a> {
     pub size: Size,
@@ -16,6 +19,11 @@ pub(super) struct SavedMap<'a> {
     pub cell: Size,
     /// `None` for a square grid.
     pub orientation: Option<String>,
+    /// Such as `right-down`. It matters only where tiles overlap.
+    pub render_order: String,
+    pub background: Option<[u8; 3]>,
+    /// The pictures of its image layers, from its folder.
+    pub images: Vec<String>,
     /// In the order of their ids.
     pub tilesets: Vec<Listed<'a>>,
     pub layers: Layers<'a>,
@@ -43,6 +51,9 @@ pub(super) struct Drawn {
     pub rotation: Option<f64>,
     /// Those of a polygon or polyline, from `position`.
     pub points: Vec<[f64; 2]>,
+    pub is_visible: Option<bool>,
+    pub opacity: Option<f64>,
+    pub is_text: bool,
     pub properties: Properties,
 }
 
@@ -62,6 +73,9 @@ impl<'a> SavedMap<'a> {
             size: size.checked()?,
             cell: Size::new(width, height),
             orientation: orientation.filter(|kind| kind != "orthogonal"),
+            render_order: String::new(),
+            background: None,
+            images: Vec::new(),
             tilesets: Vec::new(),
             layers: Layers::default(),
         })

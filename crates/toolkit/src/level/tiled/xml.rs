@@ -1,11 +1,14 @@
 //! `.tmx`, `.tsx` and `.tx`.
 
+use std::collections::BTreeMap;
+
 use super::canvas::{Block, Canvas};
 use super::cursor::{Cursor, Element};
-use super::saved::{Drawn, IS_A_TILESET, Listed, SavedMap, Template};
+use super::saved::{Drawn, IS_A_TILESET, KEEP_ASPECT, Listed, SavedMap, Template};
 use crate::level::context::Tally;
 use crate::level::layers::{Group, Kind};
-use crate::level::{Cause, Properties, Result, Tileset, Value};
+use crate::level::style::{Style, parse_rgb};
+use crate::level::{Cause, Error, Properties, Result, TileDetails, Tileset, Value};
 
 pub(super) fn map(text: &str) -> Result<SavedMap<'_>> {
     let mut xml = Cursor::new(text);
@@ -25,6 +28,8 @@ pub(super) fn map(text: &str) -> Result<SavedMap<'_>> {
         cell,
         root.text("orientation")?.map(String::from),
     )?;
+    map.render_order = root.text("renderorder")?.unwrap_or_default().into();
+    map.background = root.text("backgroundcolor")?.as_deref().and_then(parse_rgb);
     list_parts(&mut xml, &Group::default(), &mut map)?;
     if xml.child()?.is_some() {
         return Err(xml.damaged("something follows the end of the map"));
@@ -35,16 +40,19 @@ pub(super) fn map(text: &str) -> Result<SavedMap<'_>> {
 fn list_parts<'a>(xml: &mut Cursor<'a>, group: &Group, map: &mut SavedMap<'a>) -> Result<()> {
     while let Some(element) = xml.child()? {
         let name = element.text("name")?.unwrap_or_default();
-        let offset = map.offset(
-            pair(&element, ["x", "y"])?,
-            pair(&element, ["offsetx", "offsety"])?,
-        );
+        let style = style(&element, map)?;
         let kind = match element.name() {
             "layer" => Kind::Tiles,
             "objectgroup" => Kind::Objects,
-            "imagelayer" => Kind::Image,
+            "imagelayer" => {
+                xml.clone().each("image", |xml, image| {
+                    map.images.extend(image.text("source")?.map(String::from));
+                    xml.skip(image).map(drop)
+                })?;
+                Kind::Image
+            }
             "group" => {
-                list_parts(xml, &group.enter(&name, offset)?, map)?;
+                list_parts(xml, &group.enter(&name, style)?, map)?;
                 continue;
             }
             "tileset" => {
@@ -57,9 +65,29 @@ fn list_parts<'a>(xml: &mut Cursor<'a>, group: &Group, map: &mut SavedMap<'a>) -
             }
         };
         map.layers
-            .add(group, &name, kind, offset, xml.skip(&element)?)?;
+            .add(group, &name, kind, style, xml.skip(&element)?)?;
     }
     Ok(())
+}
+
+fn style(layer: &Element, map: &SavedMap) -> Result<Style> {
+    let style = Style {
+        offset: map.offset(
+            pair(layer, ["x", "y"])?,
+            pair(layer, ["offsetx", "offsety"])?,
+        ),
+        is_visible: is_visible(layer)?.unwrap_or(true),
+        opacity: layer.number("opacity")?.unwrap_or(1.0),
+        parallax: [layer.number("parallaxx")?, layer.number("parallaxy")?]
+            .map(|speed| speed.unwrap_or(1.0)),
+        is_blended: layer.text("mode")?.is_some_and(|mode| mode != "normal"),
+        ..Style::default()
+    };
+    Ok(style.tinted(layer.text("tintcolor")?.as_deref()))
+}
+
+fn is_visible(element: &Element) -> Result<Option<bool>> {
+    Ok(element.text("visible")?.map(|flag| flag.trim() != "0"))
 }
 
 pub(super) fn paint(layer: &str, canvas: &mut Canvas) -> Result<()> {
@@ -104,35 +132,88 @@ pub(super) fn paint(layer: &str, canvas: &mut Canvas) -> Result<()> {
 pub(super) fn tileset(text: &str, tally: &mut Tally) -> Result<Tileset> {
     let mut xml = Cursor::new(text);
     let root = xml.root()?;
-    let (mut image, mut tiles) = (None, Vec::new());
+    let size = [root.number("tilewidth")?, root.number("tileheight")?];
+    let [margin, spacing] = pair(&root, ["margin", "spacing"])?.map(|pixels| pixels as usize);
+    let mut tileset = Tileset {
+        tile_size: size.map(Option::unwrap_or_default),
+        margin,
+        spacing,
+        alignment: root.text("objectalignment")?.unwrap_or_default().into(),
+        keeps_aspect: root.text("fillmode")?.as_deref() == Some(KEEP_ASPECT),
+        ..Tileset::default()
+    };
+    let mut tiles = BTreeMap::new();
+    let mut all_details = BTreeMap::new();
     while let Some(element) = xml.child()? {
-        if element.name() == "tile" {
-            let tile = thing(&mut xml, &element, tally)?;
-            tiles.push((element.required("id")?, tile.properties));
-            continue;
-        }
-        if element.name() == "image" {
-            image = element.text("source")?.map(String::from);
+        match element.name() {
+            "tile" => {
+                let id = element.required("id")?;
+                let (properties, details) = tile(&mut xml, &element, tileset.tile_size, tally)?;
+                tiles.insert(id, properties);
+                all_details.insert(id, details);
+                continue;
+            }
+            "image" => {
+                tileset.image = element.text("source")?.map(|source| (&*source).into());
+                tileset.transparent_colour = element.text("trans")?.as_deref().and_then(parse_rgb);
+            }
+            "tileoffset" => tileset.offset = pair(&element, ["x", "y"])?,
+            _ => {}
         }
         xml.skip(&element)?;
     }
-    let size = [root.number("tilewidth")?, root.number("tileheight")?];
-    Ok(Tileset {
-        tile_size: size.map(Option::unwrap_or_default),
-        has_gaps: pair(&root, ["margin", "spacing"])?
-            .iter()
-            .any(|&gap| gap != 0.0),
-        alignment: root.text("objectalignment")?.unwrap_or_default().into(),
-        ..Tileset::new(image.as_deref(), tiles)
-    })
+    tileset.tiles = tiles.into();
+    tileset.details = all_details.into();
+    Ok(tileset)
+}
+
+/// Leaves a tile of a tileset.
+fn tile(
+    xml: &mut Cursor,
+    element: &Element,
+    tile_size: [usize; 2],
+    tally: &mut Tally,
+) -> Result<(Properties, TileDetails)> {
+    tally.count_thing()?;
+    let mut properties = Vec::new();
+    let mut details = TileDetails::default();
+    while let Some(child) = xml.child()? {
+        match child.name() {
+            "properties" => properties.extend(values(xml, "value", tally)?),
+            "animation" => xml.each("frame", |xml, frame| {
+                details.is_animated = true;
+                xml.skip(frame).map(drop)
+            })?,
+            "objectgroup" => xml.each("object", |xml, shape| {
+                let [x, y] = pair(shape, ["x", "y"])?;
+                let [width, height] = pair(shape, ["width", "height"])?;
+                let mut rectangle = Some([x, y, width, height]);
+                while let Some(part) = xml.child()? {
+                    rectangle = rectangle.filter(|_| part.name() == "properties");
+                    xml.skip(&part)?;
+                }
+                details.add_shape(rectangle, tile_size);
+                Ok(())
+            })?,
+            "image" => {
+                details.image = child.text("source")?.map(String::from);
+                // The tile may be a part of its picture.
+                let side = |key| Ok::<_, Error>(element.number(key)?.or(child.number(key)?));
+                details.size = [side("width")?, side("height")?];
+                xml.skip(&child)?;
+            }
+            _ => drop(xml.skip(&child)?),
+        }
+    }
+    Ok((with_class(element, properties)?, details))
 }
 
 pub(super) fn objects(layer: &str, tally: &mut Tally) -> Result<Vec<Drawn>> {
     let mut xml = Cursor::new(layer);
     let mut objects = Vec::new();
     xml.root()?;
-    xml.each("object", |xml, object| {
-        objects.push(thing(xml, object, tally)?);
+    xml.each("object", |xml, element| {
+        objects.push(object(xml, element, tally)?);
         Ok(())
     })?;
     Ok(objects)
@@ -140,16 +221,17 @@ pub(super) fn objects(layer: &str, tally: &mut Tally) -> Result<Vec<Drawn>> {
 
 pub(super) fn template<'a>(text: &'a str, tally: &mut Tally) -> Result<Template<'a>> {
     let mut xml = Cursor::new(text);
-    let (mut tileset, mut object) = (None, None);
+    let mut tileset = None;
+    let mut drawn = None;
     xml.root()?;
     while let Some(element) = xml.child()? {
         match element.name() {
             "tileset" => tileset = Some(listed(&mut xml, &element)?),
-            "object" => object = Some(thing(&mut xml, &element, tally)?),
+            "object" => drawn = Some(object(&mut xml, &element, tally)?),
             _ => drop(xml.skip(&element)?),
         }
     }
-    let object = object.ok_or_else(|| Cause::damaged("the template holds no object"))?;
+    let object = drawn.ok_or_else(|| Cause::damaged("the template holds no object"))?;
     Ok(Template { object, tileset })
 }
 
@@ -177,11 +259,14 @@ fn listed<'a>(xml: &mut Cursor<'a>, element: &Element) -> Result<Listed<'a>> {
     })
 }
 
-/// Leaves an object, or a tile of a tileset.
-fn thing(xml: &mut Cursor, element: &Element, tally: &mut Tally) -> Result<Drawn> {
+/// Leaves an object.
+fn object(xml: &mut Cursor, element: &Element, tally: &mut Tally) -> Result<Drawn> {
     tally.count_thing()?;
-    let (mut properties, mut points) = (Vec::new(), Vec::new());
+    let mut properties = Vec::new();
+    let mut points = Vec::new();
+    let mut is_text = false;
     while let Some(child) = xml.child()? {
+        is_text |= child.name() == "text";
         if child.name() == "properties" {
             properties.extend(values(xml, "value", tally)?);
             continue;
@@ -194,7 +279,6 @@ fn thing(xml: &mut Cursor, element: &Element, tally: &mut Tally) -> Result<Drawn
         }
         xml.skip(&child)?;
     }
-    let class = element.text("class")?.or(element.text("type")?);
     Ok(Drawn {
         id: element.number("id")?.unwrap_or(0),
         name: element.text("name")?.map(String::from),
@@ -204,8 +288,16 @@ fn thing(xml: &mut Cursor, element: &Element, tally: &mut Tally) -> Result<Drawn
         size: [element.number("width")?, element.number("height")?],
         rotation: element.number("rotation")?,
         points,
-        properties: Properties::new(&class.unwrap_or_default(), properties),
+        is_visible: is_visible(element)?,
+        opacity: element.number("opacity")?,
+        is_text,
+        properties: with_class(element, properties)?,
     })
+}
+
+fn with_class(element: &Element, values: Vec<(String, Value)>) -> Result<Properties> {
+    let class = element.text("class")?.or(element.text("type")?);
+    Ok(Properties::new(&class.unwrap_or_default(), values))
 }
 
 fn pair(element: &Element, [x, y]: [&str; 2]) -> Result<[f64; 2]> {

@@ -1,6 +1,6 @@
 //! Pixel art, from PNG to the PPU's tiles (CHR), palettes, metatiles and metasprites.
 //!
-//! An [`Image`] is any PNG, in the nearest colours that the console has. [`Palettes`] are fitted to
+//! An [`Image`] is any PNG, in the console's colours. [`Palettes`] are fitted to
 //! all the images that share a screen, and each image then adds its tiles to one table of [`Tiles`].
 //!
 //! ```no_run
@@ -16,6 +16,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! To give each colour one meaning in several pictures, open them as [`Drawing`]s and convert them
+//! with one [`ColourMap`].
+//!
 //! A [`Picture`] is for art whose palettes and tile numbers the program sets itself.
 //!
 //! ```no_run
@@ -28,21 +31,28 @@
 
 mod background;
 mod bitmap;
+mod colour_map;
 mod colours;
+mod drawing;
 mod error;
 mod fit;
 mod image;
+mod known_palettes;
 mod palettes;
 mod picture;
+mod session;
 mod sprites;
 mod tiles;
 
 pub use background::Screen;
+pub use colour_map::{ColourMap, Merge};
 pub use colours::Colours;
+pub use drawing::Drawing;
 pub use error::ArtError;
 pub use image::Image;
 pub use palettes::Palettes;
 pub use picture::{Picture, TileMap};
+pub use session::Session;
 pub use sprites::{Metasprite, Sprite};
 pub use tiles::Tiles;
 
@@ -58,6 +68,8 @@ const CELL: Pair = (16, 16);
 
 /// A position or a size in pixels: across, then down.
 type Pair = (usize, usize);
+/// Red, green and blue.
+type Rgb = [u8; 3];
 type Result<T, E = ArtError> = std::result::Result<T, E>;
 
 fn check_cut(whole: Pair, piece: Pair) -> Result<()> {

@@ -4,11 +4,11 @@ use std::io::Cursor;
 
 use png::{ColorType, Decoder, Info, Transformations};
 
-use super::{ArtError, MAX_SIDE, Pair, Result, TILE, check_cut};
+use super::{ArtError, MAX_SIDE, Pair, Result};
 
 pub(super) type Rgba = [u8; 4];
 
-/// Whole tiles, row by row of pixels.
+/// Row by row of pixels.
 pub(super) struct Bitmap {
     pub size: Pair,
     pub pixels: Pixels,
@@ -34,7 +34,6 @@ impl Bitmap {
         if width.max(height) > MAX_SIDE {
             return Err(ArtError::TooLarge { width, height });
         }
-        check_cut((width, height), TILE)?;
         if header.color_type != ColorType::Indexed {
             decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
         }
@@ -47,7 +46,7 @@ impl Bitmap {
         let info = reader.info();
         let pixels = match frame.color_type {
             ColorType::Indexed => Pixels::Indexed {
-                indices: unpack(&data, frame.bit_depth as usize),
+                indices: unpack(&data, width, frame.bit_depth as usize),
                 palette: palette(info),
             },
             ColorType::Rgba => Pixels::Direct(data.as_chunks().0.to_vec()),
@@ -72,11 +71,12 @@ impl Bitmap {
     }
 }
 
-/// Rows of whole tiles are whole bytes at any depth, so there is no padding to skip.
-fn unpack(data: &[u8], depth: usize) -> Vec<u8> {
+/// Each row of `data` is padded to whole bytes.
+fn unpack(data: &[u8], width: usize, depth: usize) -> Vec<u8> {
     let mask = u8::MAX >> (8 - depth);
-    data.iter()
-        .flat_map(|byte| (0..8).step_by(depth).rev().map(move |at| byte >> at & mask))
+    let indices = |&byte: &u8| (0..8).step_by(depth).rev().map(move |at| byte >> at & mask);
+    data.chunks((width * depth).div_ceil(8))
+        .flat_map(|row| row.iter().flat_map(indices).take(width))
         .collect()
 }
 

@@ -1,12 +1,14 @@
 //! The console's colours, by their numbers from `$00` to `$3F`.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use nestegg_ppu::Palette;
 
 use super::{ArtError, Result};
 
 pub(super) const BLACK: u8 = 0x0F;
+pub(super) const WHITE: u8 = 0x30;
 
 /// A set of colours. It prints as `$0F $16 $30`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -61,17 +63,14 @@ pub(super) fn usual(colour: u8) -> u8 {
     match colour {
         0x0D | 0x1D => BLACK,
         _ if colour % 16 >= 14 => BLACK,
-        0x20 => 0x30,
+        0x20 => WHITE,
         _ => colour,
     }
 }
 
-/// Distance is plain RGB. On art drawn in other emulators' palettes, it finds the colour that was
-/// meant more often than Oklab does.
-pub(super) fn nearest(rgb: [u8; 3], palette: &Palette) -> u8 {
-    let distance = |&colour: &u8| -> u32 {
-        let pairs = palette.rgb(colour).into_iter().zip(rgb);
-        pairs.map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
-    };
-    (0..64).min_by_key(distance).map_or(BLACK, usual)
+/// How light a colour looks, from 0 to 2,550.
+pub(super) fn lightness(colour: u8) -> u32 {
+    static PALETTE: LazyLock<Palette> = LazyLock::new(Palette::default);
+    let [red, green, blue] = PALETTE.rgb(colour).map(u32::from);
+    3 * red + 6 * green + blue
 }

@@ -135,6 +135,9 @@ pub enum ArtError {
         /// What such a file has.
         wanted: &'static str,
     },
+    /// A `.nss` file is damaged, or does not hold one screen.
+    #[error("{0}")]
+    Session(String),
     /// A byte that should be a colour is over `$3F`.
     #[error("${0:02X} is not a colour of the NES, which has $00 to $3F")]
     NotAColour(u8),
@@ -149,6 +152,19 @@ pub enum ArtError {
 }
 
 impl ArtError {
+    /// Turns a position in a part of a picture into one in the whole.
+    pub(super) fn moved_by(mut self, (left, top): super::Pair) -> Self {
+        if let Self::TooManyTiles { x, y }
+        | Self::TooManyColours { x, y, .. }
+        | Self::NoPalette { x, y, .. }
+        | Self::FrameTooLarge { x, y } = &mut self
+        {
+            *x += left;
+            *y += top;
+        }
+        self
+    }
+
     pub(super) fn in_file(self, file: &Path) -> Self {
         Self::InFile {
             file: file.to_owned(),

@@ -2,23 +2,21 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use nestegg_ppu::Palette;
 
-use super::bitmap::{Bitmap, Pixels};
-use super::colours::{self, Colours};
+use super::colours::Colours;
 use super::tiles::{self, Tile};
-use super::{ArtError, CELL, MAX_FILE_SIZE, Pair, Result, TILE, check_cut, corners};
-
-const MOST_COLOURS: usize = 1 << 16;
-const MAGENTA: [u8; 4] = [255, 0, 255, 255];
+use super::{ArtError, CELL, ColourMap, Drawing, Pair, Result, Rgb, TILE, check_cut, corners};
 
 /// Marks a transparent pixel.
 const CLEAR: u8 = 0x80;
 /// Marks a pixel that is transparent in a sprite, and has its colour in a background.
 const KEYED: u8 = 0x40;
 
-/// A picture of whole 8x8 tiles, with each pixel as the nearest colour of the NES.
+/// A picture of whole 8x8 tiles, with each pixel as a colour of the NES. [`ColourMap`] tells how
+/// colours are chosen.
 ///
 /// A pixel with less than half alpha is transparent. Sprites need transparent pixels, so in a sheet
 /// with no alpha those are index 0, if a corner has it, or else the colour at the top left.
@@ -26,6 +24,8 @@ const KEYED: u8 = 0x40;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Image {
     file: PathBuf,
+    /// Where it lies in that file.
+    origin: Pair,
     pub(super) size: Pair,
     pixels: Vec<u8>,
 }
@@ -53,9 +53,7 @@ impl Image {
     /// # Errors
     /// If the file cannot be read, or is damaged, too large, or not whole tiles.
     pub fn open(file: impl AsRef<Path>) -> Result<Self> {
-        let content = crate::reads::read(&file, MAX_FILE_SIZE)
-            .map_err(|error| ArtError::Read(error.into_cause()).in_file(file.as_ref()))?;
-        Self::parse(file, &content)
+        Self::alone(&Drawing::open(file)?, None)
     }
 
     /// Converts a PNG file's content. `file` names it in errors; it is not read.
@@ -63,29 +61,46 @@ impl Image {
     /// # Errors
     /// If the file is damaged, too large, or not whole tiles.
     pub fn parse(file: impl AsRef<Path>, content: &[u8]) -> Result<Self> {
-        Self::parse_in(file, content, &Palette::default())
+        Self::alone(&Drawing::parse(file, content)?, None)
     }
 
-    /// As [`Image::parse`], for art that was drawn in another idea of the console's colours than
-    /// nestegg's, such as an editor's own.
+    /// As [`Image::parse`], for art that was drawn in this palette.
     ///
     /// # Errors
     /// As for [`Image::parse`].
     pub fn parse_in(file: impl AsRef<Path>, content: &[u8], palette: &Palette) -> Result<Self> {
-        let file = file.as_ref();
-        let convert = |bitmap: Bitmap| {
-            let mut pixels = nearest_colours(&bitmap, palette)?;
-            if !pixels.contains(&CLEAR) {
-                mark_key(&bitmap, &mut pixels);
+        Self::alone(&Drawing::parse(file, content)?, Some(palette))
+    }
+
+    fn alone(drawing: &Drawing, palette: Option<&Palette>) -> Result<Self> {
+        Self::new(
+            drawing,
+            &ColourMap::new(&[slice::from_ref(drawing)], palette)?,
+        )
+    }
+
+    /// Converts a drawing with colours that were chosen for several.
+    ///
+    /// # Errors
+    /// If it is not whole tiles.
+    pub fn new(drawing: &Drawing, colours: &ColourMap) -> Result<Self> {
+        let mut known = HashMap::new();
+        let mut last = (None, CLEAR);
+        let pixel = |(at, rgb): (usize, Option<Rgb>)| {
+            if rgb != last.0 {
+                let number = |rgb| *known.entry(rgb).or_insert_with(|| colours.number(rgb));
+                last = (rgb, rgb.map_or(CLEAR, number));
             }
-            Ok(Self {
-                file: file.to_owned(),
-                size: bitmap.size,
-                pixels,
-            })
+            last.1 | if drawing.is_key(at) { KEYED } else { 0 }
         };
-        let image = Bitmap::decode(content).and_then(convert);
-        image.map_err(|fault| fault.in_file(file))
+        let image = Self {
+            file: drawing.file().to_owned(),
+            origin: drawing.origin,
+            size: drawing.size(),
+            pixels: drawing.pixels().enumerate().map(pixel).collect(),
+        };
+        image.check_cut(TILE)?;
+        Ok(image)
     }
 
     /// The width in pixels.
@@ -99,7 +114,7 @@ impl Image {
     }
 
     pub(super) fn blame(&self, fault: ArtError) -> ArtError {
-        fault.in_file(&self.file)
+        fault.moved_by(self.origin).in_file(&self.file)
     }
 
     pub(super) fn check_cut(&self, piece: Pair) -> Result<()> {
@@ -137,49 +152,5 @@ impl Image {
         pixel
             .filter(|pixel| pixel & transparent == 0)
             .map(|pixel| pixel & !KEYED)
-    }
-}
-
-fn nearest_colours(bitmap: &Bitmap, palette: &Palette) -> Result<Vec<u8>> {
-    let mut known = HashMap::new();
-    let mut last = ([0; 4], CLEAR);
-    let pixel = |at| {
-        let rgba @ [red, green, blue, alpha] = bitmap.rgba(at);
-        if alpha < 128 {
-            return Ok(CLEAR);
-        }
-        if rgba != last.0 {
-            let rgb = [red, green, blue];
-            let colour = known
-                .entry(rgb)
-                .or_insert_with(|| colours::nearest(rgb, palette));
-            last = (rgba, *colour);
-        }
-        if known.len() > MOST_COLOURS {
-            return Err(ArtError::NotPixelArt(MOST_COLOURS));
-        }
-        Ok(last.1)
-    };
-    (0..bitmap.size.0 * bitmap.size.1).map(pixel).collect()
-}
-
-/// Marks the pixels that stand for transparency in a sheet that has none.
-fn mark_key(bitmap: &Bitmap, pixels: &mut [u8]) {
-    let top_left = bitmap.rgba(0);
-    if bitmap.has_alpha && top_left != MAGENTA {
-        return;
-    }
-    let (width, area) = (bitmap.size.0, pixels.len());
-    let is_key = |at: usize| match &bitmap.pixels {
-        Pixels::Indexed { indices, .. } if top_left != MAGENTA => {
-            let corners = [0, width - 1, area - width, area - 1].map(|corner| indices[corner]);
-            indices[at] == if corners.contains(&0) { 0 } else { corners[0] }
-        }
-        _ => bitmap.rgba(at) == top_left,
-    };
-    for (at, pixel) in pixels.iter_mut().enumerate() {
-        if is_key(at) {
-            *pixel |= KEYED;
-        }
     }
 }

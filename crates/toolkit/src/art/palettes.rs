@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fmt;
 
-use super::colours::{self, BLACK, Colours};
+use super::colours::{self, BLACK, Colours, WHITE, lightness};
 use super::fit::{self, ROOM};
 use super::image::{Image, Plane};
 use super::{ArtError, Pair, Result, corners};
@@ -13,6 +13,8 @@ use super::{ArtError, Pair, Result, corners};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Palettes {
     entries: [[u8; 4]; 4],
+    /// How many of each palette's entries, after the first, are taken.
+    counts: [usize; 4],
     used: usize,
 }
 
@@ -60,6 +62,7 @@ impl Palettes {
         }
         Ok(Self {
             entries: [a, b, c, d].map(|[_, one, two, three]| [a[0], one, two, three]),
+            counts: [ROOM; 4],
             used: 4,
         })
     }
@@ -75,6 +78,42 @@ impl Palettes {
         std::array::from_fn(|at| both.as_flattened()[if at % 4 == 0 { 0 } else { at }])
     }
 
+    /// Rearranges each background palette that has a free entry, so that text in the library's font
+    /// can be read: its letters are entry 3, and their shadow is entry 1. Convert tiles afterwards.
+    #[must_use]
+    pub fn with_readable_text(mut self) -> Self {
+        /// Out of 2,550.
+        const CLEAR_CONTRAST: u32 = 800;
+        for (palette, &count) in self.entries.iter_mut().zip(&self.counts) {
+            if count == ROOM {
+                continue;
+            }
+            let backdrop = palette[0];
+            let contrast = |&colour: &u8| lightness(colour).abs_diff(lightness(backdrop));
+            let mut colours = palette[1..=count].to_vec();
+            colours.sort_by_key(contrast);
+            if colours
+                .last()
+                .is_none_or(|best| contrast(best) < CLEAR_CONTRAST)
+            {
+                colours.push(std::cmp::max_by_key(BLACK, WHITE, contrast));
+            }
+            palette.fill(backdrop);
+            palette[4 - colours.len()..].copy_from_slice(&colours);
+        }
+        self.counts = [ROOM; 4];
+        self
+    }
+
+    /// The palette in which the font's letters stand out most from their shadow and the backdrop.
+    pub fn clearest_for_text(&self) -> u8 {
+        let clarity = |&number: &u8| {
+            let [backdrop, shadow, _, letter] = self.entries[usize::from(number)].map(lightness);
+            Reverse(letter.abs_diff(backdrop) + letter.abs_diff(shadow))
+        };
+        (0..4).min_by_key(clarity).unwrap_or_default()
+    }
+
     /// How many palettes, from the first, are in use.
     pub fn used(&self) -> usize {
         self.used
@@ -88,7 +127,12 @@ impl Palettes {
             [backdrop, entry(0), entry(1), entry(2)]
         });
         let used = sets.iter().filter(|set| set.len() > 0).count().max(1);
-        Self { entries, used }
+        let counts = sets.map(Colours::len);
+        Self {
+            entries,
+            counts,
+            used,
+        }
     }
 
     /// Each palette that can draw a cell: its number, and the value that it gives each colour.

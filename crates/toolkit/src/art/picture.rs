@@ -36,6 +36,7 @@ impl Picture {
     /// cannot tell apart.
     pub fn from_png(file: &[u8]) -> Result<Self, ArtError> {
         let bitmap = Bitmap::decode(file)?;
+        check_cut(bitmap.size, TILE)?;
         let pixels = match &bitmap.pixels {
             Pixels::Indexed { indices, palette } => {
                 check_values(bitmap.size, indices, palette)?;

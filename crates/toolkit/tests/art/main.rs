@@ -1,5 +1,6 @@
 //! Art conversion, through the public API.
 
+mod colours;
 mod drawn;
 mod fitting;
 mod sheets;

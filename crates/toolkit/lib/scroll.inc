@@ -78,7 +78,7 @@ ACTOR_FIELDS = 3
 ; It starts as a Body does, but for the two bytes in which a Box has its place on a screen.
 .struct Actor
     kind    .byte           ; its object's class; 0 in a free slot
-    flags   .byte           ; XORed into its sprites' attributes; FLIP_H mirrors the frame
+    flags   .byte           ; XORed into its sprites' attributes; FLIP_H and FLIP_V mirror the frame
     width   .byte           ; 1-255
     height  .byte
     dx      .byte
@@ -103,6 +103,7 @@ ACTOR_FIELDS = 3
     mark    .word
     fields  .byte ::ACTOR_FIELDS
     kind    .byte
+    flags   .byte           ; FLIP_H and FLIP_V, as its editor shows it
     width   .byte
     height  .byte
 .endstruct

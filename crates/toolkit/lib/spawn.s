@@ -227,16 +227,12 @@ pass:
         ldy #Actor::left + at
         sta (actor),y
     .endrepeat
-    .repeat 2, at
-        ldy #Object::width + at
+    .repeat 4, at           ; kind, flags, width and height
+        ldy #Object::kind + at
         lda (object),y
-        ldy #Actor::width + at
+        ldy #Actor::kind + at
         sta (actor),y
     .endrepeat
-    ldy #Object::kind
-    lda (object),y
-    ldy #Actor::kind
-    sta (actor),y
 
     jsr find_mark_of_actor
     ora world_marks,x

@@ -37,7 +37,8 @@ done:
 .endproc
 
 ; Adds an actor's sprites. The frame is a metasprite whose origin is the middle of its bottom edge,
-; and stands on that of the actor. Sprites off the screen or under the status bar are left out.
+; and stands on that of the actor. With FLIP_V it hangs from the actor's top edge, upside down.
+; Sprites off the screen or under the status bar are left out.
 ; In:       A/X = an Actor, actor_frame
 ; Destroys: A, X, Y, scratch+0..+8
 ; Cycles:   700 for four sprites, and 120 for each one more
@@ -47,7 +48,8 @@ done:
     top     = scratch+4
     mirror  = scratch+6
     flags   = scratch+7
-    first_y = scratch+8
+    mirror_y = scratch+8
+    first_y = scratch+0     ; once the actor has been read
 
     stax actor
     ldy #Actor::flags
@@ -82,13 +84,22 @@ done:
 
     ldy #Actor::height
     lda (actor),y
+    ldx #0
+    ldy #$80
+    bit flags
+    bpl :+
+    lda #<-7                ; as across, but about the top edge
+    dex
+    dey
+:   stx top+1
+    sty mirror_y
     ldy #Actor::top
     clc
     adc (actor),y
     tax
     iny
     lda (actor),y
-    adc #0
+    adc top+1
     tay
     txa
     sec
@@ -125,7 +136,7 @@ sprite:
     adc #0
     bne skip
     lda (actor_frame),y
-    eor #$80
+    eor mirror_y
     clc
     adc top
     sta oam+0,x

@@ -175,7 +175,7 @@ impl Project {
             rom,
             dbg,
             usage: Usage::new(&linked, options.mapper, &assets),
-            warnings: assets.warnings + &linked.warnings,
+            warnings: assets.warnings + &assets::unused::warnings(self, &inputs) + &linked.warnings,
             compiled: linked.compiled,
             inputs,
             reads,

@@ -29,7 +29,7 @@ unsigned char __fastcall__ ne_world_traits(int x, int y);
 
 typedef struct {
     unsigned char kind;          /* its object's class, as a KIND_; 0 in a free slot */
-    unsigned char flags;         /* XORed into its sprites' attributes; NE_FLIP_H mirrors it */
+    unsigned char flags;         /* XORed into its sprites' attributes; starts as its object's flips */
     unsigned char width, height;
     signed char dx, dy;          /* the next move */
     unsigned char hits;          /* NE_HIT_ flags: the sides stopped by the last move */

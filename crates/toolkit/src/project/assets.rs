@@ -1,25 +1,36 @@
 //! `maps/`, `sprites/` and `screens/`, as the structures of `scroll.inc`, and the names that a game
 //! finds them by in `assets.h` or `assets.inc`.
 
+mod cells;
+mod differences;
 mod listing;
 mod maps;
+mod metatiles;
 mod objects;
+mod pictures;
 mod scenery;
+mod screens;
 mod sprites;
 mod tilesets;
+pub(super) mod unused;
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use nestegg_ppu::Palette;
 use serde::{Deserialize, Serialize};
 
 use super::folder::{self, files_in, named_apart};
 use super::options::{Mirroring, Options};
 use super::{Project, Result, converted, step};
+use crate::art::ColourMap;
 use crate::level::Properties;
+use crate::reads;
 use listing::{Listing, identifier};
-use maps::Map;
+use maps::Maps;
 use scenery::Sceneries;
+use screens::Screen;
 
 /// Under the build's work folder.
 pub(super) const FOLDER: &str = "assets";
@@ -56,7 +67,10 @@ pub(super) fn convert(project: &Project, options: &Options, work: &Path) -> Resu
         levels: find("levels", &["csv", "tmx", "tmj"], converted::name_of)?,
         maps: find("maps", &["tmx", "tmj", "ldtk"], name_of)?,
         sprites: find("sprites", &["png"], sprites::name_of)?,
-        screens: find("screens", &["png", "nam"], name_of)?,
+        screens: with_sessions(
+            find("screens", &["png", "nam"], name_of)?,
+            find("screens", &["nss"], name_of)?,
+        ),
     };
     step::run(&work.join("assets.json"), (options, &found), || {
         let out = work.join(FOLDER);
@@ -66,24 +80,68 @@ pub(super) fn convert(project: &Project, options: &Options, work: &Path) -> Resu
         for file in &found.levels {
             converted::convert_level(file, &out, &mut listing.warnings)?;
         }
-        let mut result = list(&found, options, &mut listing)?;
+        let mut result = list(project, &found, options, &mut listing)?;
         listing.write(&out)?;
         result.warnings = listing.warnings;
         Ok(result)
     })
 }
 
-fn list(found: &Found, options: &Options, listing: &mut Listing) -> Result<Summary> {
-    let sprite_palettes = sprites::list(&found.sprites, options.status_bar, listing)?;
-    let mut sceneries = Sceneries::new(options, sprite_palettes);
-    let mut maps = Vec::new();
-    for file in &found.maps {
-        maps.extend(Map::open_all(file, options, listing)?);
+/// Adds each NEXXT session that has not been exported under its own name.
+fn with_sessions(mut screens: Vec<PathBuf>, sessions: Vec<PathBuf>) -> Vec<PathBuf> {
+    let exported: HashSet<_> = screens.iter().map(|file| name_of(file)).collect();
+    screens.extend(
+        sessions
+            .into_iter()
+            .filter(|file| !exported.contains(&name_of(file))),
+    );
+    screens
+}
+
+fn list(
+    project: &Project,
+    found: &Found,
+    options: &Options,
+    listing: &mut Listing,
+) -> Result<Summary> {
+    let mut sheets = Vec::new();
+    for file in &found.sprites {
+        sheets.push(pictures::open(file, listing)?.into_sprite_sheet());
     }
-    let mirroring = maps::mirroring(&maps, options)?;
-    maps::list(&maps, options, &mut sceneries, listing)?;
-    for file in &found.screens {
-        sceneries.list_screen(file, listing)?;
+    let mut maps = Maps::default();
+    for file in &found.maps {
+        maps.open(file, options, listing)?;
+    }
+    let screens = found.screens.iter().map(|file| Screen::open(file, listing));
+    let screens = screens.collect::<Result<Vec<_>>>()?;
+
+    // Colours are chosen once, so that each means the same in every picture.
+    let palette = match &options.palette {
+        Some(file) => Some(reads::parse(
+            project.path(file),
+            reads::MAX_FILE_SIZE,
+            Palette::from_pal,
+        )?),
+        None => None,
+    };
+    let whole = sheets
+        .iter()
+        .chain(screens.iter().filter_map(Screen::drawing));
+    let whole: Vec<_> = whole.map(std::slice::from_ref).collect();
+    let cells = maps.drawings();
+    let mut all = whole.clone();
+    all.extend(cells.iter().map(Vec::as_slice));
+    let colours = ColourMap::new(&all, palette.as_ref())?;
+    for picture in whole {
+        pictures::check_colours(picture, &colours, listing);
+    }
+
+    let sprite_palettes = sprites::list(&sheets, &colours, options.status_bar, listing)?;
+    let mut sceneries = Sceneries::new(options, &colours, sprite_palettes);
+    let mirroring = maps.mirroring(options)?;
+    maps.list(options, &mut sceneries, listing)?;
+    for screen in screens {
+        screen.list(&mut sceneries, listing)?;
     }
     let scrolls = !(maps.is_empty() && found.screens.is_empty());
     Ok(Summary {
@@ -109,13 +167,13 @@ fn number(
     properties: &Properties,
     name: &str,
     range: RangeInclusive<i64>,
-) -> Result<Option<u8>, String> {
+) -> Result<Option<i64>, String> {
     let is_it = |found: &(&str, _)| found.0.trim().eq_ignore_ascii_case(name);
     let Some((_, value)) = properties.iter().find(is_it) else {
         return Ok(None);
     };
     match value.number() {
-        Some(number) if range.contains(&number) => Ok(Some(number as u8)),
+        Some(number) if range.contains(&number) => Ok(Some(number)),
         _ => Err(format!(
             "`{name}` must be a bool, or an int from {} to {}",
             range.start(),

@@ -1,6 +1,6 @@
 //! `nestegg.toml`. A project may leave out any key, or the file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
@@ -20,7 +20,9 @@ pub(super) struct Options {
     pub(super) mirroring: Option<Mirroring>,
     pub(super) status_bar: bool,
     pub(super) backdrop: Option<u8>,
-    /// The tile layer of each map.
+    /// A `.pal` file with the colours that the art is drawn in, from the project's folder.
+    pub(super) palette: Option<PathBuf>,
+    /// The only tile layer of each map to draw. By default, all that are visible.
     pub(super) layer: Option<String>,
     pub(super) actors: u8,
     /// Classes of objects that are numbered first, whether or not a map has them.
@@ -43,6 +45,7 @@ impl Default for Options {
             mirroring: None,
             status_bar: false,
             backdrop: None,
+            palette: None,
             layer: None,
             actors: 8,
             kinds: Vec::new(),

@@ -80,17 +80,16 @@ static void update_star(register ne_actor *star) {
 }
 
 /* It walks on every other frame, or on each if it is `fast` in Tiled, and turns at walls and edges.
- * Its `state` is 1 while it goes right. */
+ * It goes left while it is flipped, and starts as it is in Tiled. */
 static void update_beetle(register ne_actor *beetle) {
     if ((++beetle->timer & 1) || beetle->fields[FIELD_FAST]) {
-        beetle->dx = beetle->state ? 1 : -1;
+        beetle->dx = beetle->flags & NE_FLIP_H ? -1 : 1;
         if (ne_actor_move(beetle) ||
-            !(ne_world_traits(beetle->x + (beetle->state ? 12 : 3), beetle->y + 16) &
+            !(ne_world_traits(beetle->x + (beetle->flags & NE_FLIP_H ? 3 : 12), beetle->y + 16) &
               (NE_CELL_SOLID | NE_CELL_PLATFORM))) {
-            beetle->state ^= 1;
+            beetle->flags ^= NE_FLIP_H;
         }
     }
-    beetle->flags = beetle->state ? 0 : NE_FLIP_H;
     ne_actor_draw(beetle, frames_beetle[beetle->timer >> 3 & 1]);
 
     if (!ne_actor_overlap(beetle, &hero)) return;

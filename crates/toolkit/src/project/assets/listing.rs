@@ -1,7 +1,7 @@
 //! The assembly source that holds a project's assets, and the two headers that name them.
 
 use std::fmt::{Display, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::project::mapper::{Banks, Mapper};
 use crate::project::{Error, Result, folder};
@@ -44,7 +44,6 @@ pub(super) struct Listing {
     /// Each is a file for `.incbin`, by its label.
     blobs: Vec<(String, Vec<u8>)>,
     banks: Option<Banks>,
-    pub(super) inputs: Vec<PathBuf>,
     pub(super) warnings: String,
 }
 
@@ -54,11 +53,6 @@ impl Listing {
             banks: (mapper == Mapper::Unrom512).then(Banks::default),
             ..Self::default()
         }
-    }
-
-    pub(super) fn depends_on(&mut self, files: impl IntoIterator<Item: AsRef<Path>>) {
-        let files = files.into_iter().map(|file| file.as_ref().to_owned());
-        self.inputs.extend(files);
     }
 
     pub(super) fn warn(&mut self, file: &Path, warning: impl Display) {

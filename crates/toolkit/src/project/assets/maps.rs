@@ -2,115 +2,227 @@
 
 use std::path::{Path, PathBuf};
 
+use super::cells;
+use super::differences::Differences;
 use super::listing::{Listing, Place, identifier};
+use super::metatiles::Metatiles;
 use super::objects::Kinds;
 use super::scenery::Sceneries;
-use super::tilesets::Tileset;
-use crate::level::{self, Classes, Level, Object, Objects, Size, Stream};
+use super::tilesets::{SIDE, Tilesets};
+use crate::art::Drawing;
+use crate::level::{self, Note, Object, Scene, Size, Stream};
 use crate::project::mapper::BANK_SIZE;
 use crate::project::options::{self, Mirroring, Options};
-use crate::project::{Error, Result, converted};
+use crate::project::{Error, Result};
+use crate::reads;
 
 const STRIP: usize = 16;
 const MOST_STRIPS: usize = 1024;
 /// As many as 256 bytes have bits.
 const MOST_MARKS: usize = 2048;
 
-pub(super) struct Map {
+/// All of a project's maps, and what they are painted with.
+#[derive(Default)]
+pub(super) struct Maps {
+    all: Vec<Map>,
+    tilesets: Tilesets,
+    tables: Vec<Metatiles>,
+}
+
+struct Map {
+    /// Its file, with its level if that has several. It is for messages.
     file: PathBuf,
     name: String,
     size: Size,
     stream: Stream,
-    /// In strips.
-    cells: Vec<u8>,
+    /// Its place among the tables of [`Maps`].
+    table: usize,
+    /// Indices in that table, in strips.
+    cells: Vec<usize>,
     /// Along the map.
     objects: Vec<Object>,
-    tileset: Tileset,
 }
 
-impl Map {
-    /// A Tiled map, or each level of an LDtk project.
-    pub(super) fn open_all(
+impl Maps {
+    /// Adds a Tiled map, or each level of an LDtk project.
+    pub(super) fn open(
+        &mut self,
         file: &Path,
         options: &Options,
         listing: &mut Listing,
-    ) -> Result<Vec<Self>> {
+    ) -> Result<()> {
         let mut reading = level::Options::default();
-        (reading.classes, reading.layer) = (Classes::PlusOne, options.layer.clone());
-        let levels = Objects::open_all(file, &reading).map_err(advise)?;
-        let open = |(number, objects): (usize, &Objects)| {
-            let mut reading = reading.clone();
-            reading.level = (levels.len() > 1).then(|| number.to_string());
-            Self::open(file, reading, objects, listing)
-        };
-        (1..).zip(&levels).map(open).collect()
+        reading.layer.clone_from(&options.layer);
+        let scenes = Scene::open_all(file, &reading).map_err(advise)?;
+        let has_levels = scenes.len() > 1;
+        let mut differences = Differences::default();
+        for scene in scenes {
+            let mut name = super::name_of(file);
+            let mut place = file.to_owned();
+            if let Some(level) = scene.level.as_ref().filter(|_| has_levels) {
+                name = format!("{name}_{}", identifier(level));
+                place =
+                    nestegg_files::with_ending(file, &format!(", level {}", level.escape_debug()));
+                differences.enter_level(level);
+            }
+            let map = self.convert(place, name, scene, &mut differences, listing)?;
+            self.all.push(map);
+        }
+        differences.report(file, listing);
+        Ok(())
     }
 
-    fn open(
-        file: &Path,
-        mut reading: level::Options,
-        all: &Objects,
+    fn convert(
+        &mut self,
+        file: PathBuf,
+        name: String,
+        scene: Scene,
+        differences: &mut Differences,
         listing: &mut Listing,
-    ) -> Result<Self> {
-        let size = Level::open(file, &reading).map_err(advise)?.size();
-        let stream = direction(size).ok_or_else(|| {
-            let problem = format!(
-                "it is {size} cells; a map is 15 high and 16 to {MOST_STRIPS} wide, or 16 wide and \
-                 15 to {MOST_STRIPS} high"
-            );
-            Error::unsuited(file, problem)
-        })?;
-        reading.stream = Some(stream);
-        let level = Level::open(file, &reading).map_err(advise)?;
-        converted::pass_on_notes(&level, &mut listing.warnings);
-
-        let mut name = super::name_of(file);
-        if let Some(level) = level.level().filter(|_| reading.level.is_some()) {
-            name = format!("{name}_{}", identifier(level));
+    ) -> Result<Map> {
+        let stream = direction(&scene).map_err(|problem| Error::unsuited(&file, problem))?;
+        for note in &scene.notes {
+            match note {
+                // Objects and tiles would lose properties that the editor shows.
+                Note::ProjectsDisagree(_) => return Err(Error::unsuited(&file, note)),
+                _ => differences.add_note(note),
+            }
+        }
+        // This makes them inputs, which are neither overwritten nor reported as unused.
+        for picture in &scene.pictures {
+            reads::is_file(picture);
         }
 
-        let tilesets = level::Tileset::of_layer(file, &reading).map_err(advise)?;
-        let [tileset] = &tilesets[..] else {
-            let problem = "its layer must be painted from one tileset; choose another with `layer`";
-            return Err(Error::unsuited(file, problem));
+        let numbers = (scene.tilesets.iter()).map(|set| self.tilesets.add(&file, set, listing));
+        let numbers = numbers.collect::<Result<Vec<_>>>()?;
+        let table = self.table_for(numbers[main_tileset(&scene)], scene.background);
+        let stacks = cells::stacks(&file, &scene, &numbers, &self.tilesets, differences)?;
+        let Size { width, height } = scene.size;
+        let strips = if stream == Stream::Down {
+            height
+        } else {
+            width
         };
-        listing.depends_on(level.inputs().chain(tileset.inputs()).chain(all.inputs()));
-
-        let mut objects = Vec::new();
-        for object @ Object { x, y, .. } in all.list() {
-            if object.class.trim().is_empty() {
-                listing.warn(
-                    file,
-                    format_args!("the object at {x},{y} has no class, and is left out"),
-                );
+        let mut cells = vec![0; strips * STRIP];
+        for (at, stack) in stacks.into_iter().enumerate() {
+            let (x, y) = (at % width, at / width);
+            let place = if stream == Stream::Down {
+                at
             } else {
-                objects.push(object.clone());
+                x * STRIP + y
+            };
+            cells[place] =
+                self.tables[table].add(stack, &file, (x * SIDE, y * SIDE), &self.tilesets)?;
+        }
+        Ok(Map {
+            file,
+            name,
+            size: scene.size,
+            stream,
+            table,
+            cells,
+            objects: actors(scene.objects, stream, differences),
+        })
+    }
+
+    fn table_for(&mut self, tileset: usize, background: Option<[u8; 3]>) -> usize {
+        let suits = |table: &Metatiles| table.tileset == tileset && table.background == background;
+        self.tables.iter().position(suits).unwrap_or_else(|| {
+            self.tables
+                .push(Metatiles::new(tileset, background, &self.tilesets));
+            self.tables.len() - 1
+        })
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// The cells that maps use, in groups that share their palettes.
+    pub(super) fn drawings(&self) -> Vec<Vec<Drawing>> {
+        self.tables.iter().map(Metatiles::drawings).collect()
+    }
+
+    /// How the two nametables must lie for every map to scroll with no seam. `stream.s` tells why.
+    pub(super) fn mirroring(&self, options: &Options) -> Result<Mirroring> {
+        let needs = self.all.iter().filter_map(|map| match map.stream {
+            _ if options.status_bar => Some((map, Mirroring::Vertical)),
+            _ if map.size == Size::ROOM => None,
+            Stream::Down => Some((map, Mirroring::Horizontal)),
+            Stream::Across => Some((map, Mirroring::Vertical)),
+        });
+        let mut chosen = options.mirroring;
+        for (map, needed) in needs {
+            if *chosen.get_or_insert(needed) != needed {
+                let problem = if options.mirroring.is_some() {
+                    format!(
+                        "it cannot scroll with the `mirroring` of {}; take that out",
+                        options::FILE
+                    )
+                } else {
+                    "for one map to go across and another down, a game needs `status_bar = true`"
+                        .into()
+                };
+                return Err(Error::unsuited(&map.file, problem));
             }
         }
-        objects.sort_by_key(|object| {
-            if stream == Stream::Down {
-                object.y
-            } else {
-                object.x
+        Ok(chosen.unwrap_or(Mirroring::Vertical))
+    }
+
+    pub(super) fn list(
+        &self,
+        options: &Options,
+        sceneries: &mut Sceneries,
+        listing: &mut Listing,
+    ) -> Result<()> {
+        if self.is_empty() {
+            return Ok(());
+        }
+        let kinds = Kinds::new(options, self.all.iter().flat_map(|map| &map.objects));
+        kinds.list(options, listing);
+
+        let mut listed = 0;
+        let mut most_marks = 1;
+        for map in &self.all {
+            let table = &self.tables[map.table];
+            // Tables are numbered in the order in which maps first use them.
+            if map.table == listed {
+                table.list(
+                    &map.tileset_label(),
+                    &map.file,
+                    &self.tilesets,
+                    sceneries,
+                    listing,
+                )?;
+                listed += 1;
             }
-        });
-        Ok(Self {
-            file: file.to_owned(),
-            name,
-            size,
-            stream,
-            cells: level.bytes().to_vec(),
-            objects,
-            tileset: Tileset::new(file, tileset)?,
-        })
+            most_marks = most_marks.max(map.list(table, &kinds, options, listing)?);
+        }
+
+        listing.constant("actors", options.actors.into());
+        listing.segment("BSS");
+        listing.line(format_args!(
+            "world_marks: .res {}\n\
+             world_marks_end:\n\
+             actors: .res ACTORS * .sizeof(Actor)\n\
+             actors_end:",
+            most_marks.div_ceil(8)
+        ));
+        Ok(())
+    }
+}
+
+impl Map {
+    fn tileset_label(&self) -> String {
+        format!("tileset{}", self.table)
     }
 
     /// For each strip, the mark that its first cell would have; and how many marks there are. Marks
     /// are spent only from a strip's first breakable cell to its last, after those of the objects.
-    fn marks(&self) -> (Vec<u8>, usize) {
+    fn marks(&self, table: &Metatiles) -> (Vec<u8>, usize) {
         let (mut firsts, mut count) = (Vec::new(), self.objects.len());
         for strip in self.cells.chunks(STRIP) {
-            let breaks = |&id: &u8| self.tileset.breaks(id);
+            let breaks = |&index: &usize| table.breaks(index);
             let first = strip.iter().position(breaks).unwrap_or(0);
             let end = strip.iter().rposition(breaks).map_or(0, |last| last + 1);
             firsts.extend((count.wrapping_sub(first) as u16).to_le_bytes());
@@ -125,13 +237,13 @@ impl Map {
     /// Lists it as a `Map`, and returns how many marks it needs.
     fn list(
         &self,
-        tileset: &str,
+        table: &Metatiles,
         kinds: &Kinds,
         options: &Options,
         listing: &mut Listing,
     ) -> Result<usize> {
         let (file, label) = (&self.file, format!("map_{}", self.name));
-        let (first_marks, marks) = self.marks();
+        let (first_marks, marks) = self.marks(table);
         if marks > MOST_MARKS {
             let problem = format!(
                 "its objects and breakable cells need {marks} bits of RAM, and may have {MOST_MARKS}"
@@ -145,7 +257,9 @@ impl Map {
         let is_together = whole <= BANK_SIZE;
         let place = listing.place(file, if is_together { whole } else { self.cells.len() })?;
         listing.go_to(place);
-        listing.blob(&format!("cells_of_{label}"), &*self.cells);
+        let ids = table.ids();
+        let cells: Vec<_> = self.cells.iter().map(|&index| ids[index]).collect();
+        listing.blob(&format!("cells_of_{label}"), cells);
         listing.go_to(if is_together { place } else { Place::Fixed });
         listing.blob(&format!("first_marks_of_{label}"), first_marks);
         listing.blob(&format!("objects_of_{label}"), objects);
@@ -156,6 +270,7 @@ impl Map {
         } else {
             "0"
         };
+        let tileset = self.tileset_label();
         let bar = if options.status_bar { "MAP_BAR" } else { "0" };
         listing.go_to(Place::Fixed);
         listing.export(&label, "const unsigned char");
@@ -175,85 +290,57 @@ fn advise(error: level::Error) -> Error {
 }
 
 /// A map of one screen counts as going down, which makes its cells a room's 240 bytes.
-fn direction(Size { width, height }: Size) -> Option<Stream> {
-    match (width, height) {
-        (16, 15..=MOST_STRIPS) => Some(Stream::Down),
-        (16..=MOST_STRIPS, 15) => Some(Stream::Across),
-        _ => None,
+fn direction(scene: &Scene) -> Result<Stream, String> {
+    let Scene { size, cell, .. } = scene;
+    match (size.width, size.height) {
+        _ if *cell != Size::new(SIDE, SIDE) => {
+            Err(format!("its cells are {cell} pixels, and must be 16x16"))
+        }
+        (16, 15..=MOST_STRIPS) => Ok(Stream::Down),
+        (16..=MOST_STRIPS, 15) => Ok(Stream::Across),
+        _ => Err(format!(
+            "it is {size} cells; a map is 15 high and 16 to {MOST_STRIPS} wide, or 16 wide and 15 \
+             to {MOST_STRIPS} high"
+        )),
     }
 }
 
-/// How the two nametables must lie for every map to scroll with no seam. `stream.s` tells why.
-pub(super) fn mirroring(maps: &[Map], options: &Options) -> Result<Mirroring> {
-    let needs = maps.iter().filter_map(|map| match map.stream {
-        _ if options.status_bar => Some((map, Mirroring::Vertical)),
-        _ if map.size == Size::ROOM => None,
-        Stream::Down => Some((map, Mirroring::Horizontal)),
-        Stream::Across => Some((map, Mirroring::Vertical)),
-    });
-    let mut chosen = options.mirroring;
-    for (map, needed) in needs {
-        if *chosen.get_or_insert(needed) != needed {
-            let problem = if options.mirroring.is_some() {
-                format!(
-                    "it cannot scroll with the `mirroring` of {}; take that out",
-                    options::FILE
-                )
-            } else {
-                "for one map to go across and another down, a game needs `status_bar = true`".into()
-            };
-            return Err(Error::unsuited(&map.file, problem));
-        }
+/// The place among a scene's tilesets of the one that most of its tiles are from.
+fn main_tileset(scene: &Scene) -> usize {
+    let mut counts = vec![0; scene.tilesets.len()];
+    for tile in &scene.tiles {
+        counts[tile.tileset] += 1;
     }
-    Ok(chosen.unwrap_or(Mirroring::Vertical))
+    (0..counts.len())
+        .max_by_key(|&place| counts[place])
+        .unwrap_or(0)
 }
 
-pub(super) fn list(
-    maps: &[Map],
-    options: &Options,
-    sceneries: &mut Sceneries,
-    listing: &mut Listing,
-) -> Result<()> {
-    if maps.is_empty() {
-        return Ok(());
-    }
-    let kinds = Kinds::new(options, maps.iter().flat_map(|map| &map.objects));
-    kinds.list(options, listing);
-
-    let mut listed: Vec<(&Tileset, usize)> = Vec::new();
-    let mut most_marks = 1;
-    for map in maps {
-        let found = listed.iter().position(|known| *known.0 == map.tileset);
-        let number = found.unwrap_or(listed.len());
-        let tileset = format!("tileset{number}");
-        if found.is_none() {
-            listed.push((
-                &map.tileset,
-                map.tileset.list(&tileset, sceneries, listing)?,
-            ));
-        }
-        if let Some(id) = map
-            .cells
-            .iter()
-            .find(|&&id| usize::from(id) >= listed[number].1)
-        {
-            let problem = format!(
-                "it has tile {}, which is not in its tileset's picture",
-                id - 1
+/// The objects that become actors, in the order in which the camera meets them.
+fn actors(mut objects: Vec<Object>, stream: Stream, differences: &mut Differences) -> Vec<Object> {
+    objects.retain(|object| {
+        let Object { class, x, y, .. } = object;
+        if class.trim().is_empty() {
+            differences.add(
+                format_args!("the object at {x},{y}"),
+                "has no class, and is left out",
             );
-            return Err(Error::unsuited(&map.file, problem));
+            return false;
         }
-        most_marks = most_marks.max(map.list(&tileset, &kinds, options, listing)?);
-    }
-
-    listing.constant("actors", options.actors.into());
-    listing.segment("BSS");
-    listing.line(format_args!(
-        "world_marks: .res {}\n\
-         world_marks_end:\n\
-         actors: .res ACTORS * .sizeof(Actor)\n\
-         actors_end:",
-        most_marks.div_ceil(8)
-    ));
-    Ok(())
+        for effect in &object.effects {
+            differences.add(
+                format_args!("the {} at {x},{y}", class.escape_debug()),
+                effect,
+            );
+        }
+        true
+    });
+    objects.sort_by_key(|object| {
+        if stream == Stream::Down {
+            object.y
+        } else {
+            object.x
+        }
+    });
+    objects
 }

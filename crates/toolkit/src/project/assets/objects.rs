@@ -12,6 +12,11 @@ use crate::project::{Error, Result};
 const BEFORE_THE_MAP: i32 = -0x1000;
 const AFTER_THE_MAP: i32 = 0x5000;
 
+/// `START_MARGIN` of `spawn.s`: how far before the screen an object may be, and still start.
+const START_MARGIN: i32 = 32;
+const FLIP_H: u8 = 0x40;
+const FLIP_V: u8 = 0x80;
+
 /// The classes of all of a project's objects, as identifiers. A kind is a place here, from 1.
 pub(super) struct Kinds(Vec<String>);
 
@@ -49,7 +54,7 @@ impl Kinds {
         objects: &[Object],
         options: &Options,
     ) -> Result<Vec<u8>> {
-        let end = |place| record([place; 2], 0, [0; MOST_FIELDS], [0; 3]);
+        let end = |place| record([place; 2], 0, [0; MOST_FIELDS], [0; 4]);
         let mut table = end(BEFORE_THE_MAP);
         for (mark, object) in objects.iter().enumerate() {
             let bytes = self.bytes(object, mark, size, options).map_err(|problem| {
@@ -69,9 +74,16 @@ impl Kinds {
         map: Size,
         options: &Options,
     ) -> Result<Vec<u8>, String> {
-        let is_within = |place: i32, cells: usize| (0..16 * cells as i32).contains(&place);
-        if !(is_within(object.x, map.width) && is_within(object.y, map.height)) {
-            return Err("its top left corner is outside the map".into());
+        // It may hang over the top or left edge.
+        let is_within = |place: i32, length: i32, cells: usize| {
+            place < 16 * cells as i32 && place >= (1 - length).clamp(-START_MARGIN, 0)
+        };
+        if !is_within(object.x, object.width, map.width)
+            || !is_within(object.y, object.height, map.height)
+        {
+            return Err(format!(
+                "it is outside the map, or over {START_MARGIN} pixels past its top or left edge"
+            ));
         }
         // A point has no size.
         let side =
@@ -82,15 +94,17 @@ impl Kinds {
 
         let mut fields = [0; MOST_FIELDS];
         for (field, name) in fields.iter_mut().zip(&options.fields) {
-            *field = super::number(&object.properties, name, -128..=255)?.unwrap_or(0);
+            *field = super::number(&object.properties, name, -128..=255)?.unwrap_or(0) as u8;
         }
-        let rest = [kind, side(object.width)?, side(object.height)?];
+        let [across, down] = object.flips.map(u8::from);
+        let flags = (across * FLIP_H) | (down * FLIP_V);
+        let rest = [kind, flags, side(object.width)?, side(object.height)?];
         Ok(record([object.x, object.y], mark, fields, rest))
     }
 }
 
 /// An `Object` of `scroll.inc`.
-fn record([x, y]: [i32; 2], mark: usize, fields: [u8; MOST_FIELDS], rest: [u8; 3]) -> Vec<u8> {
+fn record([x, y]: [i32; 2], mark: usize, fields: [u8; MOST_FIELDS], rest: [u8; 4]) -> Vec<u8> {
     let words = [x as u16, y as u16, mark as u16].map(u16::to_le_bytes);
     [words.as_flattened(), &fields, &rest].concat()
 }

@@ -1,19 +1,14 @@
-//! The colours and tiles of backgrounds, and `screens/`.
+//! The colours and tiles of backgrounds.
 //!
 //! On mapper 0 all backgrounds share one pattern table. With tiles in RAM each has its own.
 
-use std::cmp::Reverse;
 use std::path::Path;
 
-use nestegg_ppu::Palette;
-
 use super::listing::{Listing, Place};
-use crate::art::{Image, Palettes, Screen, Tiles};
-use crate::nametable;
-use crate::project::folder::has_extension;
+use crate::art::{ColourMap, Palettes, Tiles};
 use crate::project::mapper::Mapper;
 use crate::project::options::Options;
-use crate::project::{Error, MAX_FILE_SIZE, Result};
+use crate::project::{Error, Result};
 
 type Tile = [u8; 16];
 
@@ -47,6 +42,7 @@ impl Patterns {
 
 pub(super) struct Sceneries<'a> {
     options: &'a Options,
+    pub(super) colours: &'a ColourMap,
     sprite_palettes: Palettes,
     /// The table that the game starts with.
     first: Patterns,
@@ -54,23 +50,29 @@ pub(super) struct Sceneries<'a> {
 }
 
 impl<'a> Sceneries<'a> {
-    pub(super) fn new(options: &'a Options, sprite_palettes: Palettes) -> Self {
+    pub(super) fn new(
+        options: &'a Options,
+        colours: &'a ColourMap,
+        sprite_palettes: Palettes,
+    ) -> Self {
         let mut first = Patterns(vec![Tile::default()]);
         first.0.extend(options.status_bar.then_some(RULE));
         Self {
             options,
+            colours,
             sprite_palettes,
             first,
             most_tiles: 0,
         }
     }
 
-    pub(super) fn fit(&self, image: &Image) -> Result<Palettes> {
-        Ok(Palettes::for_backgrounds(&[image], self.options.backdrop)?)
+    /// The one that `nestegg.toml` asks for.
+    pub(super) fn backdrop(&self) -> Option<u8> {
+        self.options.backdrop
     }
 
     /// Lists a background's colours and tiles, and changes `numbers` from places among `tiles` to
-    /// places in the pattern table. Returns the lines of its `Scenery`.
+    /// places in the pattern table. Returns the lines of its `Scenery`. If it fails, nothing is listed.
     pub(super) fn list<'n>(
         &mut self,
         (file, label): (&Path, &str),
@@ -91,6 +93,8 @@ impl<'a> Sceneries<'a> {
             let placed = patterns.number(*tile.ok_or_else(missing)?);
             *number = placed.ok_or_else(|| too_many_tiles(file, is_shared))?;
         }
+        let count = FONT.end + patterns.0.len().saturating_sub(FONT.start);
+        let place = listing.place(file, count * size_of::<Tile>())?;
         self.most_tiles = self.most_tiles.max(patterns.0.len() + FONT.len());
 
         listing.go_to(Place::Fixed);
@@ -107,8 +111,6 @@ impl<'a> Sceneries<'a> {
         let (low, high) = patterns.halves();
         let mut low = low.to_vec();
         low.resize(FONT.start * size_of::<Tile>(), 0);
-        let count = FONT.end + high.len() / size_of::<Tile>();
-        let place = listing.place(file, count * size_of::<Tile>())?;
         listing.go_to(place);
         listing.blob(&format!("tiles_of_{label}"), low);
         list_font(listing);
@@ -117,32 +119,6 @@ impl<'a> Sceneries<'a> {
         Ok(format!(
             "    .addr colours_of_{label}, tiles_of_{label}\n    .byte {bank}, {count}"
         ))
-    }
-
-    pub(super) fn list_screen(&mut self, file: &Path, listing: &mut Listing) -> Result<()> {
-        listing.depends_on([file]);
-        let (screen, palettes, tiles) = if has_extension(file, "nam") {
-            open_nexxt(file, listing)?
-        } else {
-            let (image, mut tiles) = (Image::open(file)?, Tiles::default());
-            let palettes = self.fit(&image)?;
-            (image.screen(&palettes, &mut tiles)?, palettes, tiles)
-        };
-        let label = format!("screen_{}", super::name_of(file));
-        let mut bytes = *screen.bytes();
-        let numbers = bytes[..nametable::ATTRIBUTES].iter_mut();
-        let scenery = self.list((file, &label), (&palettes, &tiles), numbers, listing)?;
-
-        let place = listing.place(file, bytes.len())?;
-        listing.go_to(place);
-        listing.blob(&format!("nametable_of_{label}"), bytes);
-        listing.go_to(Place::Fixed);
-        listing.export(&label, "const unsigned char");
-        let bank = place.bank();
-        listing.line(format_args!(
-            "{scenery}\n    .addr nametable_of_{label}\n    .byte {bank}"
-        ));
-        Ok(())
     }
 
     /// Lists the table that the game starts with. Returns how many tiles the fullest table has.
@@ -180,34 +156,7 @@ fn too_many_tiles(file: &Path, is_shared: bool) -> Error {
     Error::unsuited(file, problem)
 }
 
-/// A `.nam`, with the `.pal` and `.chr` of the same name.
-fn open_nexxt(file: &Path, listing: &mut Listing) -> Result<(Screen, Palettes, Tiles)> {
-    let [pal, chr] = ["pal", "chr"].map(|extension| file.with_extension(extension));
-    listing.depends_on([&pal, &chr]);
-    // One of 8 KiB has the sprites in its second half.
-    let first_table = |chr: &[u8]| Tiles::from_chr(chr.get(..0x1000).unwrap_or(chr));
-    Ok((
-        crate::reads::parse(file, MAX_FILE_SIZE, Screen::from_nam)?,
-        crate::reads::parse(pal, MAX_FILE_SIZE, Palettes::from_pal)?,
-        crate::reads::parse(chr, MAX_FILE_SIZE, first_table)?,
-    ))
-}
-
 /// A palette's number as an attribute byte with it in every quarter.
 pub(super) fn attributes(palette: u8) -> u8 {
     palette * PALETTE_OF_FOUR
-}
-
-/// The palette in which the font's letters stand out most from their shadow and the backdrop.
-pub(super) fn text_palette(palettes: &Palettes) -> u8 {
-    let (colours, rgb) = (palettes.bytes(), Palette::default());
-    let light = |entry: u8| {
-        let [red, green, blue] = rgb.rgb(colours[usize::from(entry)]).map(u32::from);
-        3 * red + 6 * green + blue
-    };
-    let clarity = |&palette: &u8| {
-        let against = |entry| light(4 * palette + 3).abs_diff(light(4 * palette + entry));
-        Reverse(against(0) + against(1))
-    };
-    (0..4).min_by_key(clarity).unwrap_or_default()
 }

@@ -1,9 +1,10 @@
 //! `sprites/`: sheets of frames, which share four palettes and a pattern table.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::SystemTime;
 
 use super::listing::{Listing, Place, identifier};
-use crate::art::{Image, Metasprite, Palettes, Tiles};
+use crate::art::{ColourMap, Drawing, Image, Metasprite, Palettes, Tiles};
 use crate::project::folder::name_and_conversion;
 use crate::project::{Error, Result};
 
@@ -15,19 +16,29 @@ pub(super) fn name_of(file: &Path) -> String {
     identifier(&name_and_conversion(file).0)
 }
 
-pub(super) fn list(files: &[PathBuf], has_bar: bool, listing: &mut Listing) -> Result<Palettes> {
-    listing.depends_on(files);
-    let sheets = files.iter().map(Image::open);
-    let sheets = sheets.collect::<Result<Vec<_>, _>>()?;
-    let palettes = Palettes::for_sprites(&sheets.iter().collect::<Vec<_>>())?;
-    let mut tiles = Tiles::from_chr(if has_bar { &MARKER } else { &[] })?;
+/// Lists the frames and their tiles. Returns the sprites' palettes.
+pub(super) fn list(
+    sheets: &[Drawing],
+    colours: &ColourMap,
+    has_bar: bool,
+    listing: &mut Listing,
+) -> Result<Palettes> {
+    let by_name: Vec<_> = sheets.iter().collect();
+    let converted = convert(&by_name, colours, has_bar);
+    let (palettes, tiles, frames) = converted.map_err(|error| {
+        // An error names the first sheet that does not fit beside those before it. The author wants
+        // to hear about the sheet that was just added or changed, so that one goes last.
+        let mut by_age = by_name.clone();
+        by_age.sort_by_cached_key(|sheet| last_change(sheet.file()));
+        convert(&by_age, colours, has_bar).err().unwrap_or(error)
+    })?;
 
     listing.go_to(Place::Fixed);
     // `ne_metasprite` mirrors the frames between these two labels about their origin.
     listing.line(".export centred_frames, centred_frames_end\ncentred_frames:");
-    for (file, sheet) in files.iter().zip(&sheets) {
-        let (name, (width, height)) = (name_of(file), frame_size(file)?);
-        let frames = sheet.frames(width, height, &palettes, &mut tiles)?;
+    for (sheet, frames) in sheets.iter().zip(frames) {
+        let name = name_of(sheet.file());
+        let (width, height) = frame_size(sheet.file())?;
         listing.constant(&format!("frames_{name}"), frames.len());
         listing.export(&format!("frames_{name}"), "const unsigned char *const");
         for number in 0..frames.len() {
@@ -43,6 +54,30 @@ pub(super) fn list(files: &[PathBuf], has_bar: bool, listing: &mut Listing) -> R
     listing.segment("SPRITES");
     listing.blob("sprite_tiles", tiles.chr());
     Ok(palettes)
+}
+
+/// The palettes and tiles that all sheets share, and the frames of each.
+fn convert(
+    sheets: &[&Drawing],
+    colours: &ColourMap,
+    has_bar: bool,
+) -> Result<(Palettes, Tiles, Vec<Vec<Metasprite>>)> {
+    let images = sheets.iter().map(|sheet| Image::new(sheet, colours));
+    let images = images.collect::<Result<Vec<_>, _>>()?;
+    let palettes = Palettes::for_sprites(&Vec::from_iter(&images))?;
+    let mut tiles = Tiles::from_chr(if has_bar { &MARKER } else { &[] })?;
+    let mut frames = Vec::new();
+    for (sheet, image) in sheets.iter().zip(&images) {
+        let (width, height) = frame_size(sheet.file())?;
+        frames.push(image.frames(width, height, &palettes, &mut tiles)?);
+    }
+    Ok((palettes, tiles, frames))
+}
+
+/// A copy may keep the date of its original, but has a new date of creation.
+fn last_change(file: &Path) -> Option<SystemTime> {
+    let data = file.metadata().ok()?;
+    data.modified().ok().max(data.created().ok())
 }
 
 /// 16x16, or what stands before the extension.

@@ -1,141 +1,153 @@
-//! A map's tileset: its picture as metatiles, and its tiles' properties as traits.
+//! The tilesets that maps are painted from: their pictures, and their tiles' properties as traits.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
-use super::listing::{Listing, Place};
-use super::number;
-use super::scenery::{self, Sceneries};
-use crate::art::{Image, Tiles};
+use super::listing::Listing;
+use super::{number, pictures};
+use crate::art::Drawing;
 use crate::level::{self, Properties};
 use crate::project::{Error, Result};
 
+/// The width and height of a cell, in pixels.
+pub(super) const SIDE: usize = 16;
+
 /// The `CELL_` bits of `scroll.inc`, by the property or class that sets each.
 const TRAITS: [(&str, u8); 4] = [
-    ("solid", 0x80),
+    ("solid", SOLID),
     ("platform", 0x40),
     ("breakable", BREAKABLE),
     ("hurts", 0x10),
 ];
-const BREAKABLE: u8 = 0x20;
-const LAST_TAG: i64 = 0x0F;
-/// With the empty cell, each has an id that fits a byte.
-const MOST_TILES: usize = 255;
+pub(super) const SOLID: u8 = 0x80;
+pub(super) const BREAKABLE: u8 = 0x20;
+pub(super) const TAG: u8 = 0x0F;
 
-/// What a map's ids mean. Each table has an entry for each id; tile n is id n + 1.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What a tile's properties say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Behaviour {
+    pub(super) traits: u8,
+    /// The tile that is left once it is destroyed.
+    pub(super) becomes: Option<u32>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
 pub(super) struct Tileset {
-    picture: PathBuf,
-    traits: [u8; 256],
-    becomes: [u8; 256],
+    pub(super) picture: PathBuf,
+    /// Where each tile is in the picture.
+    pub(super) corners: Vec<[usize; 2]>,
+    transparent_colour: Option<[u8; 3]>,
+    behaviours: BTreeMap<u32, Behaviour>,
 }
 
 impl Tileset {
-    pub(super) fn new(map: &Path, tileset: &level::Tileset) -> Result<Self> {
-        let picture = tileset
-            .image()
-            .filter(|_| tileset.tile_size() == (16, 16) && !tileset.has_gaps());
-        let picture = picture.ok_or_else(|| {
-            let problem =
-                "its tileset must be one picture of 16x16 tiles, with no margin or spacing";
-            Error::unsuited(map, problem)
-        })?;
-        let mut new = Self {
-            picture: picture.to_owned(),
-            traits: [0; 256],
-            becomes: [0; 256],
-        };
-        let blame =
-            |tile, problem| Error::unsuited(map, format!("tile {tile} of its tileset: {problem}"));
-        for (tile, properties) in tileset.tiles() {
-            let id = tile as usize + 1;
-            if id <= MOST_TILES {
-                (new.traits[id], new.becomes[id]) =
-                    read(properties).map_err(|problem| blame(tile, problem))?;
-            }
-        }
-        match (1..=u8::MAX).find(|&id| new.breaks(new.becomes[usize::from(id)])) {
-            Some(id) => Err(blame(
-                (id - 1).into(),
-                "a cell breaks only once, and what it `becomes` is breakable".into(),
-            )),
-            None => Ok(new),
-        }
-    }
-
-    pub(super) fn breaks(&self, id: u8) -> bool {
-        self.traits[usize::from(id)] & BREAKABLE != 0
-    }
-
-    /// Lists it as a `Tileset`, and returns how many ids it has.
-    pub(super) fn list(
-        &self,
-        label: &str,
-        sceneries: &mut Sceneries,
-        listing: &mut Listing,
-    ) -> Result<usize> {
-        let file = self.picture.as_path();
-        listing.depends_on([file]);
-        let (image, mut tiles) = (Image::open(file)?, Tiles::default());
-        let palettes = sceneries.fit(&image)?;
-        let mut metatiles = image.metatiles(&palettes, &mut tiles)?;
-        let count = metatiles.len();
-        if count > MOST_TILES {
-            let problem =
-                format!("it has {count} cells of 16x16, and a tileset may have {MOST_TILES}");
-            return Err(Error::unsuited(file, problem));
-        }
-        if let Some(id) = self.becomes.iter().find(|&&id| usize::from(id) > count) {
-            let problem = format!(
-                "a tile `becomes` tile {}, and the last is {}",
-                id - 1,
-                count - 1
-            );
-            return Err(Error::unsuited(file, problem));
-        }
-        let numbers = metatiles.iter_mut().flat_map(|metatile| &mut metatile[..4]);
-        let head = sceneries.list((file, label), (&palettes, &tiles), numbers, listing)?;
-
-        // Text that is written over empty cells is then as clear as it can be.
-        let text_palette = scenery::text_palette(&palettes);
-        metatiles.insert(0, [0, 0, 0, 0, text_palette]);
-        let part = |at: usize| metatiles.iter().map(move |metatile| metatile[at]);
-        let tables: [(_, Vec<_>); 7] = [
-            ("traits", self.traits[..=count].into()),
-            ("becomes", self.becomes[..=count].into()),
-            ("top_left", part(0).collect()),
-            ("top_right", part(1).collect()),
-            ("bottom_left", part(2).collect()),
-            ("bottom_right", part(3).collect()),
-            ("attributes", part(4).map(scenery::attributes).collect()),
-        ];
-        listing.go_to(Place::Fixed);
-        listing.line(format_args!("{label}:\n{head}"));
-        for (name, _) in &tables {
-            listing.line(format_args!("    .addr {name}_of_{label}"));
-        }
-        listing.line(format_args!(
-            "    .byte {}",
-            scenery::attributes(text_palette)
-        ));
-        for (name, table) in tables {
-            listing.blob(&format!("{name}_of_{label}"), table);
-        }
-        Ok(count + 1)
+    pub(super) fn behaviour(&self, tile: u32) -> Behaviour {
+        self.behaviours.get(&tile).copied().unwrap_or_default()
     }
 }
 
-/// A tile's traits, and the id that it becomes.
-fn read(properties: &Properties) -> Result<(u8, u8), String> {
-    let mut traits = number(properties, "tag", 0..=LAST_TAG)?.unwrap_or(0);
+/// The different tilesets of a project. Each picture is read once.
+#[derive(Default)]
+pub(super) struct Tilesets {
+    all: Vec<Tileset>,
+    pictures: BTreeMap<PathBuf, Drawing>,
+}
+
+impl Tilesets {
+    /// The number of a tileset of `map`. Maps with the same tileset get the same number.
+    pub(super) fn add(
+        &mut self,
+        map: &Path,
+        tileset: &level::Tileset,
+        listing: &mut Listing,
+    ) -> Result<usize> {
+        let picture = (tileset.image())
+            .filter(|_| tileset.tile_size() == (SIDE, SIDE))
+            .ok_or_else(|| Error::unsuited(map, "a tileset must be one picture of 16x16 tiles"))?;
+        let (width, height) = match self.pictures.entry(picture.to_owned()) {
+            Entry::Occupied(known) => known.get().size(),
+            Entry::Vacant(new) => new.insert(pictures::open(picture, listing)?).size(),
+        };
+        let corners: Vec<_> = tileset.corners(width, height).collect();
+        let new = Tileset {
+            picture: picture.to_owned(),
+            transparent_colour: tileset.transparent_colour(),
+            behaviours: behaviours(tileset, corners.len()).map_err(|(tile, problem)| {
+                Error::unsuited(map, format!("tile {tile} of its tileset: {problem}"))
+            })?,
+            corners,
+        };
+        let known = self.all.iter().position(|known| *known == new);
+        Ok(known.unwrap_or_else(|| {
+            self.all.push(new);
+            self.all.len() - 1
+        }))
+    }
+
+    pub(super) fn get(&self, number: usize) -> &Tileset {
+        &self.all[number]
+    }
+
+    /// Gives the colour at each X and Y of a tile, or `None` where it is transparent.
+    pub(super) fn pixels(
+        &self,
+        number: usize,
+        tile: u32,
+    ) -> impl Fn([usize; 2]) -> Option<[u8; 3]> {
+        let tileset = &self.all[number];
+        let picture = &self.pictures[&tileset.picture];
+        let [left, top] = tileset.corners[tile as usize];
+        move |[x, y]| {
+            let colour = picture.pixel(left + x, top + y);
+            colour.filter(|_| colour != tileset.transparent_colour)
+        }
+    }
+}
+
+/// Those of a tileset with `count` tiles, or else the tile at fault and why.
+fn behaviours(
+    tileset: &level::Tileset,
+    count: usize,
+) -> Result<BTreeMap<u32, Behaviour>, (u32, String)> {
+    let mut all = BTreeMap::new();
+    for (tile, properties) in tileset.tiles() {
+        all.insert(tile, read(properties).map_err(|problem| (tile, problem))?);
+    }
+    all.retain(|&tile, behaviour| (tile as usize) < count && *behaviour != Behaviour::default());
+    for (&tile, behaviour) in &all {
+        let Some(next) = behaviour.becomes else {
+            continue;
+        };
+        if next as usize >= count {
+            return Err((
+                tile,
+                format!("it `becomes` tile {next}, and the last is {}", count - 1),
+            ));
+        }
+        if all
+            .get(&next)
+            .is_some_and(|next| next.traits & BREAKABLE != 0)
+        {
+            return Err((
+                tile,
+                "a cell breaks only once, and what it `becomes` is breakable".into(),
+            ));
+        }
+    }
+    Ok(all)
+}
+
+fn read(properties: &Properties) -> Result<Behaviour, String> {
+    let mut traits = number(properties, "tag", 0..=TAG.into())?.unwrap_or(0) as u8;
     for (name, bit) in TRAITS {
-        let is_its_class = properties.class().trim().eq_ignore_ascii_case(name);
-        let is_set = number(properties, name, 0..=255)?.map_or(is_its_class, |value| value != 0);
+        let is_set = match number(properties, name, 0..=255)? {
+            Some(value) => value != 0,
+            None => properties.class().trim().eq_ignore_ascii_case(name),
+        };
         traits |= if is_set { bit } else { 0 };
     }
-    Ok(
-        match number(properties, "becomes", 0..=MOST_TILES as i64 - 1)? {
-            Some(tile) => (traits | BREAKABLE, tile + 1),
-            None => (traits, 0),
-        },
-    )
+    let becomes = number(properties, "becomes", 0..=u16::MAX.into())?.map(|tile| tile as u32);
+    traits |= if becomes.is_some() { BREAKABLE } else { 0 };
+    Ok(Behaviour { traits, becomes })
 }

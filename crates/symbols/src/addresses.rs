@@ -3,6 +3,7 @@
 use nestegg::Console;
 
 use crate::error::{NameError, Result};
+use crate::expression::Node;
 use crate::place::Target;
 use crate::scope::Scope;
 use crate::symbols::Symbols;
@@ -14,7 +15,7 @@ impl Symbols {
     /// # Errors
     /// If the name is unknown or ambiguous, or the file gives no value for it.
     pub fn value(&self, name: &str) -> Result<i64, NameError> {
-        let value = self.fixed_target(name)?.value;
+        let value = self.fixed_target(name, Scope::number_or_address)?.value;
         value.ok_or_else(|| NameError::NoValue(text::excerpt(name)))
     }
 
@@ -45,12 +46,16 @@ impl Symbols {
     /// # Errors
     /// If the name is not one fixed address.
     pub fn target(&self, name: &str) -> Result<Target, NameError> {
-        as_address(name, self.fixed_target(name)?)
+        as_address(name, self.fixed_target(name, Scope::address)?)
     }
 
-    fn fixed_target(&self, name: &str) -> Result<Target, NameError> {
+    fn fixed_target<'a>(
+        &'a self,
+        name: &str,
+        find: fn(&Scope<'a>, &Node) -> Result<Target>,
+    ) -> Result<Target, NameError> {
         let scope = Scope::before_running(self);
-        let target = scope.address_of(&name.parse()?)?;
+        let target = find(&scope, &scope.parse(name)?)?;
         if scope.has_looked() {
             let name = text::excerpt(name);
             return Err(NameError::Misuse(format!("`{name}` is no fixed address")));
@@ -63,7 +68,8 @@ impl Symbols {
     /// # Errors
     /// If the name is not one address, or its bank is not switched in.
     pub fn address(&self, name: &str, console: &Console) -> Result<u16> {
-        let target = Scope::new(self, console).address_of(&name.parse()?)?;
+        let scope = Scope::unbounded(self, console);
+        let target = scope.address(&scope.parse(name)?)?;
         let target = as_address(name, target)?;
         target
             .address(console)

@@ -16,9 +16,9 @@ mod unit;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
-use crate::error::NameError;
+use crate::error::{NameError, misuse};
 use crate::place::Target;
-use crate::table::Named;
+use crate::table::{Constant, Named};
 use crate::text;
 use crate::types::Type;
 
@@ -45,7 +45,11 @@ pub(crate) struct CProgram {
     /// By the index of their symbols.
     pub(crate) globals: HashMap<usize, Type>,
     /// Enumerators and macros; nothing for one on which two source files disagree.
-    pub(crate) constants: BTreeMap<String, Option<(i64, Type)>>,
+    pub(crate) constants: BTreeMap<String, Option<Constant>>,
+    /// The types that a cast may name; nothing for one on which two source files disagree.
+    pub(crate) type_names: HashMap<String, Option<Type>>,
+    /// Which of the globals starts at each place.
+    pub(crate) global_at: HashMap<Target, usize>,
     /// Each function's locals in order of declaration, by its start.
     pub(crate) locals: HashMap<Target, Vec<Local>>,
     /// Static locals, as `function::name`.
@@ -68,8 +72,8 @@ impl CProgram {
             return Some(Ok(variable.clone()));
         }
         Some(match self.constants.get(name)? {
-            Some((value, ty)) => Ok(Named::Constant(Target::number(*value), ty.clone())),
-            None => Err(NameError::Misuse(format!(
+            Some(constant) => Ok(Named::Constant(constant.clone())),
+            None => Err(misuse(format!(
                 "`{}` differs from one source file to another; write the number",
                 text::excerpt(name)
             ))),

@@ -27,7 +27,9 @@ impl SymbolsError {
 #[non_exhaustive]
 pub enum NameError {
     /// No symbols were loaded.
-    #[error("`{0}` needs symbols, and there are none; link with `ld65 --dbgfile GAME.dbg`")]
+    #[error(
+        "`{0}` needs symbols, and there are none; pass `-g` to cc65 and ca65, and `--dbgfile GAME.dbg` to ld65"
+    )]
     NoSymbols(String),
     /// The name is not among the symbols.
     #[error("no symbol is named `{name}`; {}", match suggestion {
@@ -51,6 +53,17 @@ pub enum NameError {
     /// The file lists the name, but no value that is of use here.
     #[error("the symbols give no value for `{0}`")]
     NoValue(String),
+    /// A constant stands where a variable or a label must.
+    #[error(
+        "`{name}` is the constant {value}, not a variable; \
+         if you mean the byte at that address, write `*{name}`"
+    )]
+    Constant {
+        /// The name.
+        name: String,
+        /// Its value.
+        value: i64,
+    },
     /// The text is not an expression.
     #[error(
         "cannot read `{0}`; write a name, a number such as $07FF, a sum such as map+16, \

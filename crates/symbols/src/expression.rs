@@ -1,32 +1,45 @@
 //! Reading an expression.
 
+use std::borrow::Cow;
+use std::cell::Cell;
 use std::str::FromStr;
 
+use crate::arithmetic::{Int, Operand, Operator, Unary};
 use crate::error::NameError;
 use crate::text;
 
 /// An expression has at most this many tokens, which also bounds how deep it nests.
 const MAX_TOKENS: usize = 400;
 /// The longer ones first.
-const SIGNS: [&str; 26] = [
+const SIGNS: [&str; 28] = [
     "->", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+", "-", "*", "/", "%", "&", "|", "^",
-    "<", ">", "!", "~", "(", ")", "[", "]", ".",
+    "<", ">", "!", "~", "(", ")", "[", "]", ".", "?", ":",
+];
+/// A type's name that starts with one of these has more words.
+const KEYWORDS: [&str; 9] = [
+    "const", "volatile", "signed", "unsigned", "short", "long", "struct", "union", "enum",
 ];
 
 /// An expression in C's syntax, such as `coins[1].taken && lives < 3`, for a [`Scope`] to evaluate.
 ///
-/// Beside C's operators there are `[ADDRESS]` for what is at an address; `byte.X`, `word.X` and
+/// It has C's integer types with cc65's sizes, casts and `sizeof`. Beside C's operators there are
+/// `[ADDRESS]` for what is at an address; `byte.X`, `word.X` and
 /// `video.X` to read X as a byte, as 16 bits or in the PPU's memory; `cpu.a` and the other
 /// registers and flags; `ppu.scanline`, `dot`, `frame`, `scroll_x`, `scroll_y` and `address`; and
 /// `sound.pulse1`, `pulse2`, `triangle`, `noise` and `dmc`. Numbers may also be `$1F` or `%11111`.
+/// A program's own struct called `ppu`, `video` or the like wins, and `@ppu.dot` is always the chip.
 ///
 /// [`Scope`]: crate::Scope
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Expression(pub(crate) Node);
+pub struct Expression {
+    node: Node,
+    /// Kept if the tree depends on what the program's names are.
+    text_to_reread: Option<String>,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Node {
-    Number(i64),
+    Number(Operand),
     Name(String),
     Member(Box<Node>, String),
     Index(Box<Node>, Box<Node>),
@@ -37,6 +50,20 @@ pub(crate) enum Node {
     As(View, Box<Node>),
     Unary(Unary, Box<Node>),
     Binary(Operator, Box<Node>, Box<Node>),
+    /// `a ? b : c`.
+    Conditional(Box<[Node; 3]>),
+    Cast(TypeName, Box<Node>),
+    SizeOf(Box<Node>),
+    SizeOfType(TypeName),
+}
+
+/// A type as a cast spells it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TypeName {
+    /// `unsigned char`, `struct Coin` or a typedef, without `const` and `volatile`.
+    pub(crate) base: String,
+    /// How many stars follow it.
+    pub(crate) pointers: usize,
 }
 
 /// A way to read an address, whatever its type.
@@ -47,127 +74,13 @@ pub(crate) enum View {
     Video,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Unary {
-    Plus,
-    Negate,
-    Not,
-    Invert,
-}
-
-impl Unary {
-    pub(crate) fn parse(sign: &str) -> Option<Self> {
-        Some(match sign {
-            "+" => Self::Plus,
-            "-" => Self::Negate,
-            "!" => Self::Not,
-            "~" => Self::Invert,
-            _ => return None,
-        })
-    }
-
-    pub(crate) fn apply(self, number: i64) -> i64 {
-        match self {
-            Self::Plus => number,
-            Self::Negate => number.wrapping_neg(),
-            Self::Not => (number == 0).into(),
-            Self::Invert => !number,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Operator {
-    Or,
-    And,
-    BitOr,
-    BitXor,
-    BitAnd,
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-    ShiftLeft,
-    ShiftRight,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-}
-
-impl Operator {
-    /// With how tightly each binds.
-    const ALL: [(&str, Self, u8); 18] = [
-        ("||", Self::Or, 1),
-        ("&&", Self::And, 2),
-        ("|", Self::BitOr, 3),
-        ("^", Self::BitXor, 4),
-        ("&", Self::BitAnd, 5),
-        ("==", Self::Equal, 6),
-        ("!=", Self::Unequal, 6),
-        ("<", Self::Less, 7),
-        ("<=", Self::AtMost, 7),
-        (">", Self::Greater, 7),
-        (">=", Self::AtLeast, 7),
-        ("<<", Self::ShiftLeft, 8),
-        (">>", Self::ShiftRight, 8),
-        ("+", Self::Add, 9),
-        ("-", Self::Subtract, 9),
-        ("*", Self::Multiply, 10),
-        ("/", Self::Divide, 10),
-        ("%", Self::Remainder, 10),
-    ];
-
-    pub(crate) fn parse(sign: &str) -> Option<Self> {
-        Self::ALL.iter().find(|row| row.0 == sign).map(|row| row.1)
-    }
-
-    pub(crate) fn is_comparison(self) -> bool {
-        (Self::ALL.iter())
-            .any(|&(_, operator, binding)| operator == self && matches!(binding, 6 | 7))
-    }
-
-    /// Nothing on an overflow, or a division by zero.
-    pub(crate) fn apply(self, a: i64, b: i64) -> Option<i64> {
-        Some(match self {
-            Self::Or => (a != 0 || b != 0).into(),
-            Self::And => (a != 0 && b != 0).into(),
-            Self::BitOr => a | b,
-            Self::BitXor => a ^ b,
-            Self::BitAnd => a & b,
-            Self::Equal => (a == b).into(),
-            Self::Unequal => (a != b).into(),
-            Self::Less => (a < b).into(),
-            Self::AtMost => (a <= b).into(),
-            Self::Greater => (a > b).into(),
-            Self::AtLeast => (a >= b).into(),
-            Self::ShiftLeft => a.checked_shl(b.try_into().ok()?)?,
-            Self::ShiftRight => a.checked_shr(b.try_into().ok()?)?,
-            Self::Add => a.checked_add(b)?,
-            Self::Subtract => a.checked_sub(b)?,
-            Self::Multiply => a.checked_mul(b)?,
-            Self::Divide => a.checked_div(b)?,
-            Self::Remainder => a.checked_rem(b)?,
-        })
-    }
-}
-
 impl Expression {
-    /// Its value, if it is only arithmetic on numbers and on names that `known` gives.
-    pub(crate) fn constant(&self, known: &dyn Fn(&str) -> Option<i64>) -> Option<i64> {
-        fn value(node: &Node, known: &dyn Fn(&str) -> Option<i64>) -> Option<i64> {
-            match node {
-                Node::Number(number) => Some(*number),
-                Node::Name(name) => known(name),
-                Node::Unary(operator, inner) => Some(operator.apply(value(inner, known)?)),
-                Node::Binary(operator, a, b) => operator.apply(value(a, known)?, value(b, known)?),
-                _ => None,
-            }
-        }
-        value(&self.0, known)
+    /// Its tree, now that the program's names are known.
+    pub(crate) fn tree(&self, grammar: Grammar) -> Result<Cow<'_, Node>, NameError> {
+        Ok(match &self.text_to_reread {
+            Some(text) => Cow::Owned(grammar.parse(text)?),
+            None => Cow::Borrowed(&self.node),
+        })
     }
 }
 
@@ -175,17 +88,62 @@ impl FromStr for Expression {
     type Err = NameError;
 
     fn from_str(text: &str) -> Result<Self, NameError> {
-        let mut parser = Parser {
-            rest: text.trim(),
-            tokens_left: MAX_TOKENS,
+        let has_asked = Cell::new(false);
+        let ask = |_: &str| {
+            has_asked.set(true);
+            false
         };
-        let node = parser.binary(0).filter(|_| parser.rest.is_empty());
-        node.map(Self)
-            .ok_or_else(|| NameError::Syntax(text::excerpt(text)))
+        let grammar = Grammar {
+            is_type: &ask,
+            is_struct: &ask,
+            has_octal: true,
+        };
+        let node = grammar.parse(text)?;
+        let text_to_reread = has_asked.get().then(|| text.to_owned());
+        Ok(Self {
+            node,
+            text_to_reread,
+        })
     }
 }
 
+/// What the reading of an expression depends on. As in C, `(name) - 1` is a cast only if `name` is
+/// a type.
+#[derive(Clone, Copy)]
+pub(crate) struct Grammar<'a> {
+    pub(crate) is_type: &'a dyn Fn(&str) -> bool,
+    /// Whether the program has a struct of this name, which then wins over `video.` and its like.
+    pub(crate) is_struct: &'a dyn Fn(&str) -> bool,
+    /// Whether `010` is eight.
+    pub(crate) has_octal: bool,
+}
+
+impl Grammar<'_> {
+    pub(crate) fn parse(self, text: &str) -> Result<Node, NameError> {
+        let mut parser = Parser {
+            grammar: self,
+            rest: text.trim(),
+            tokens_left: MAX_TOKENS,
+        };
+        let node = parser.conditional().filter(|_| parser.rest.is_empty());
+        node.ok_or_else(|| NameError::Syntax(text::excerpt(text)))
+    }
+
+    /// The view that `name.` stands for, if it stands for one.
+    pub(crate) fn view(self, name: &str) -> Option<View> {
+        let view = match name.strip_prefix('@').unwrap_or(name) {
+            "byte" => View::Byte,
+            "word" => View::Word,
+            "video" => View::Video,
+            _ => return None,
+        };
+        (name.starts_with('@') || !(self.is_struct)(name)).then_some(view)
+    }
+}
+
+#[derive(Clone, Copy)]
 struct Parser<'a> {
+    grammar: Grammar<'a>,
     rest: &'a str,
     tokens_left: usize,
 }
@@ -211,9 +169,56 @@ impl<'a> Parser<'a> {
 
     /// A name with its scopes, or a number.
     fn word(&mut self) -> Option<&'a str> {
-        let digits = self.rest.strip_prefix(['$', '%']).unwrap_or(self.rest);
-        let after = digits.trim_start_matches(|c: char| c.is_alphanumeric() || "_@:".contains(c));
+        let is_in_word = |c: char| c.is_alphanumeric() || "_@".contains(c);
+        let mut after = self.rest.strip_prefix(['$', '%']).unwrap_or(self.rest);
+        after = after.trim_start_matches(is_in_word);
+        while let Some(inner) = after.strip_prefix("::") {
+            after = inner.trim_start_matches(is_in_word);
+        }
         self.take(self.rest.len() - after.len())
+    }
+
+    fn conditional(&mut self) -> Option<Node> {
+        let condition = self.binary(0)?;
+        if self.expect("?").is_none() {
+            return Some(condition);
+        }
+        let if_true = self.conditional()?;
+        self.expect(":")?;
+        Some(Node::Conditional(
+            [condition, if_true, self.conditional()?].into(),
+        ))
+    }
+
+    /// Takes `(TYPE)` if that comes next. `is_sure` is given what follows, and says whether a single
+    /// name in brackets can only be a type there.
+    fn type_name(&mut self, is_sure: fn(&str) -> bool) -> Option<TypeName> {
+        let mut ahead = *self;
+        ahead.expect("(")?;
+        let mut words = Vec::new();
+        let mut pointers = 0;
+        while ahead.expect(")").is_none() {
+            if !words.is_empty() && ahead.expect("*").is_some() {
+                pointers += 1;
+                continue;
+            }
+            let word = ahead.word().filter(|word| is_name(word))?;
+            match pointers {
+                0 => words.push(word),
+                _ if is_qualifier(word) => {}
+                _ => return None,
+            }
+        }
+        let is_type = match words[..] {
+            [name] => pointers > 0 || is_sure(ahead.rest) || (self.grammar.is_type)(name),
+            _ => words.iter().any(|word| KEYWORDS.contains(word)),
+        };
+        words.retain(|word| !is_qualifier(word));
+        let base = words.join(" ");
+        is_type.then(|| {
+            *self = ahead;
+            TypeName { base, pointers }
+        })
     }
 
     fn binary(&mut self, outer_binding: u8) -> Option<Node> {
@@ -228,6 +233,21 @@ impl<'a> Parser<'a> {
     }
 
     fn unary(&mut self) -> Option<Node> {
+        let starts_operand = |rest: &str| {
+            !rest.starts_with("!=")
+                && rest.starts_with(|c: char| c.is_alphanumeric() || "_@$'(~!".contains(c))
+        };
+        if let Some(ty) = self.type_name(starts_operand) {
+            return Some(Node::Cast(ty, self.unary()?.into()));
+        }
+        let mut ahead = *self;
+        if ahead.word() == Some("sizeof") {
+            *self = ahead;
+            return Some(match self.type_name(|_| false) {
+                Some(ty) => Node::SizeOfType(ty),
+                None => Node::SizeOf(self.unary()?.into()),
+            });
+        }
         let sign = self.sign();
         let operator = Unary::parse(sign);
         if operator.is_none() && !matches!(sign, "*" | "&") {
@@ -246,15 +266,13 @@ impl<'a> Parser<'a> {
         let mut node = self.primary()?;
         loop {
             let view = match &node {
-                Node::Name(name) if name == "byte" => Some(View::Byte),
-                Node::Name(name) if name == "word" => Some(View::Word),
-                Node::Name(name) if name == "video" => Some(View::Video),
+                Node::Name(name) if self.sign() == "." => self.grammar.view(name),
                 _ => None,
             };
             node = match (self.sign(), view) {
                 (".", Some(view)) => {
                     self.expect(".")?;
-                    return Some(Node::As(view, self.postfix()?.into()));
+                    return Some(Node::As(view, self.unary()?.into()));
                 }
                 (sign @ ("." | "->"), _) => {
                     self.expect(sign)?;
@@ -268,7 +286,7 @@ impl<'a> Parser<'a> {
 
     fn bracketed(&mut self, open: &str, close: &str) -> Option<Node> {
         self.expect(open)?;
-        let inner = self.binary(0)?;
+        let inner = self.conditional()?;
         self.expect(close).map(|()| inner)
     }
 
@@ -276,12 +294,35 @@ impl<'a> Parser<'a> {
         match self.sign() {
             "(" => self.bracketed("(", ")"),
             "[" => Some(Node::Contents(self.bracketed("[", "]")?.into())),
+            _ if self.rest.starts_with('\'') => self.character(),
             _ => match self.word()? {
-                name if name.starts_with(|c: char| c.is_alphabetic() || "_@".contains(c)) => {
-                    Some(Node::Name(name.to_owned()))
-                }
-                number => text::parse_number(number).map(Node::Number),
+                name if is_name(name) => Some(Node::Name(name.to_owned())),
+                number => Operand::parse(number, self.grammar.has_octal).map(Node::Number),
             },
         }
     }
+
+    /// `'A'` or `'\n'`, in ASCII.
+    fn character(&mut self) -> Option<Node> {
+        let (value, length) = match *self.rest.as_bytes() {
+            [_, b'\\', b'0', b'\'', ..] => (0, 4),
+            [_, b'\\', b'n', b'\'', ..] => (b'\n', 4),
+            [_, b'\\', quoted @ (b'\\' | b'\''), b'\'', ..] => (quoted, 4),
+            [_, plain, b'\'', ..] => (plain, 3),
+            _ => return None,
+        };
+        self.take(length)?;
+        Some(Node::Number(Operand {
+            value: value.into(),
+            int: Int::Signed,
+        }))
+    }
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_alphabetic() || "_@".contains(c))
+}
+
+fn is_qualifier(word: &str) -> bool {
+    matches!(word, "const" | "volatile")
 }

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use nestegg_files::{Error, Result};
 
 use crate::error::SymbolsError;
+use crate::lines::common_ending;
 use crate::place::{Position, ROM_START};
 use crate::symbols::Symbols;
 use crate::table::{Role, Symbol, Table};
@@ -22,7 +23,10 @@ const MAX_FILE_SIZE: usize = 128 << 20;
 const EXTENSIONS: [&str; 6] = ["dbg", "nes.elf", "elf", "mlb", "lbl", "fns"];
 /// What projects call the outputs of `ld65 -Ln` and `-m`: after the debug file, or by themselves.
 const GAP_EXTENSIONS: [&str; 3] = ["lbl", "labels", "map"];
-const GAP_NAMES: [&str; 2] = ["labels.txt", "map.txt"];
+const GAP_NAMES: [&str; 2] = [SHARED_LABEL_FILE, "map.txt"];
+/// What nesdoug's tutorials, and the many projects that started from them, call ld65's outputs.
+const SHARED_DEBUG_FILE: &str = "dbg.txt";
+const SHARED_LABEL_FILE: &str = "labels.txt";
 
 impl Symbols {
     /// Reads ld65's debug file (`--dbgfile`), label file (`-Ln`) or map file (`-m`), llvm-mos's
@@ -50,7 +54,7 @@ impl Symbols {
         table.lines.find_files(path);
         #[cfg(feature = "c-types")]
         table.read_c_sources();
-        if !table.scopes.is_empty() {
+        if table.has_segments() {
             // A file of one of these names may be anything, a level's map for one.
             for labels in gap_fillers(path).filter(|path| path.is_file()) {
                 if let Ok(labels) = read(&labels) {
@@ -62,18 +66,46 @@ impl Symbols {
     }
 
     /// Opens the first file of symbols that has a ROM's name: `.dbg`, `.nes.elf`, `.elf`, `.mlb`,
-    /// `.lbl`, `.fns` or `.nes.*.nl`. Without one, there are no symbols.
+    /// `.lbl`, `.fns` or `.nes.*.nl`. Failing that, it opens a `dbg.txt` that was linked for this
+    /// ROM, or a `labels.txt` if the folder has no other ROM. Otherwise there are no symbols.
     ///
     /// # Errors
     /// If the file is there and cannot be read.
     pub fn beside(rom: impl AsRef<Path>) -> Result<Self> {
-        let mut paths = main_files(rom.as_ref());
-        (paths.find(|path| path.exists())).map_or_else(|| Ok(Self::default()), Self::open)
+        let rom = rom.as_ref();
+        if let Some(path) = main_files(rom).find(|path| path.exists()) {
+            return Self::open(path);
+        }
+        // A file of one of these names may be anything, so one that cannot be read is passed over.
+        let open = |name| {
+            let path = rom.with_file_name(name);
+            path.is_file().then(|| Self::open(path).ok())?
+        };
+        let is_only_rom = || {
+            files_beside(rom).all(|path| path == rom || path.extension() != Some("nes".as_ref()))
+        };
+        let is_for_rom = |symbols: &Self| {
+            let outputs = &symbols.table().outputs;
+            outputs.iter().any(|output| {
+                common_ending(
+                    output,
+                    &rom.file_name().unwrap_or_default().to_string_lossy(),
+                )
+                .is_some()
+            })
+        };
+        let found = open(SHARED_DEBUG_FILE).filter(is_for_rom);
+        Ok(found
+            .or_else(|| open(SHARED_LABEL_FILE).filter(|_| is_only_rom()))
+            .unwrap_or_default())
     }
 
-    /// Where [`beside`](Self::beside) looks, in order, and then for what fills a debug file's gaps.
+    /// Every file that [`beside`](Self::beside) may read, the main ones first.
     pub fn paths_beside(rom: &Path) -> Vec<PathBuf> {
-        main_files(rom).chain(gap_fillers(rom)).collect()
+        let paths = main_files(rom).chain(gap_fillers(rom));
+        paths
+            .chain([rom.with_file_name(SHARED_DEBUG_FILE)])
+            .collect()
     }
 }
 
@@ -131,13 +163,18 @@ fn name_list_parts(path: &Path) -> Option<(PathBuf, Option<u16>)> {
     Some((stem.with_extension(""), bank))
 }
 
-/// The `.nl` files that a ROM has.
-fn name_lists(rom: &Path) -> Vec<PathBuf> {
+fn files_beside(rom: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = std::fs::read_dir(rom.with_file_name("."))
         .into_iter()
         .flatten();
-    let mut paths: Vec<PathBuf> = (entries.flatten())
+    entries
+        .flatten()
         .map(|entry| rom.with_file_name(entry.file_name()))
+}
+
+/// The `.nl` files that a ROM has.
+fn name_lists(rom: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = files_beside(rom)
         .filter(|path| name_list_parts(path).is_some_and(|(its_rom, _)| its_rom == rom))
         .collect();
     paths.sort();
@@ -178,7 +215,8 @@ fn fill_gaps(table: &mut Table, labels: Table) {
             .or((!is_private).then_some(false))
     };
     let verdicts: Vec<bool> = known.iter().filter_map(agrees).collect();
-    if verdicts.is_empty() || verdicts.contains(&false) {
+    // A build without `-g` leaves a debug file with no symbols to compare.
+    if verdicts.is_empty() && !table.symbols.is_empty() || verdicts.contains(&false) {
         return;
     }
     for mut label in new {
@@ -201,11 +239,8 @@ fn fill_gaps(table: &mut Table, labels: Table) {
 
 /// The bytes of PRG ROM that are linked for a label's address, and that no source line made.
 fn rom_offsets_in_gaps(table: &Table, label: &Symbol) -> Vec<usize> {
-    let offsets = table.rom_segments.iter().filter_map(|segment| {
-        let address = usize::from(label.target.linked_address()?);
-        let offset = segment.offsets.start + address.checked_sub(segment.address)?;
-        segment.offsets.contains(&offset).then_some(offset)
-    });
+    let segments = table.rom_segments.iter();
+    let offsets = segments.filter_map(|segment| segment.offset_of(label.target.linked_address()?));
     offsets
         .filter(|&offset| table.lines.at(Position::Rom(offset)).is_none())
         .collect()

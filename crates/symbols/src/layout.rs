@@ -1,10 +1,15 @@
 //! What the linker put where: code, data, variables and cc65's stack.
 
 use nestegg::Console;
+use nestegg::cpu::{Instruction, Mode};
 
-use crate::place::{Place, Position};
+use crate::place::{Place, Position, Target};
 use crate::symbols::Symbols;
 use crate::table::Symbol;
+use crate::types::Type;
+
+/// How much of a macro's code is searched for the use of an equate.
+const MAX_LINE_SIZE: usize = 64;
 
 impl Symbols {
     /// Where in the zero page cc65 keeps its stack pointer, if this is a C program.
@@ -71,5 +76,104 @@ impl Symbols {
                 && !segments.iter().any(|used| used.offsets.contains(&offset))
                 && self.table().lines.at(Position::Rom(offset)).is_none()
         })
+    }
+
+    /// Whether some instruction takes an equate as its address. Without a console to read the
+    /// instructions from, whether one might.
+    pub(crate) fn is_used_as_address(
+        &self,
+        name: &str,
+        value: i64,
+        console: Option<&Console>,
+    ) -> bool {
+        let name = name.rsplit("::").next().unwrap_or(name);
+        let Some(uses) = self.table().equate_uses.get(&(name.to_owned(), value)) else {
+            return false;
+        };
+        let Some(console) = console else {
+            return !uses.is_empty();
+        };
+        // A buffer may be named only with an offset, as in `sta OAM+3,x`.
+        let operands = value..=value + if value < 0x100 { 0 } else { 0xFF };
+        uses.iter().any(|&(start, size)| {
+            let peek = |at: u16| match start.rom_offset {
+                Some(offset) => console
+                    .cartridge()
+                    .prg_rom()
+                    .get(offset + usize::from(at))
+                    .copied()
+                    .unwrap_or(0),
+                None => console.peek(start.linked_address().unwrap_or(0).wrapping_add(at)),
+            };
+            let mut at = 0;
+            while usize::from(at) < size.min(MAX_LINE_SIZE) {
+                let instruction = Instruction::decode(at, peek);
+                let has_address = !matches!(
+                    instruction.mode,
+                    Mode::Implied | Mode::Accumulator | Mode::Immediate | Mode::Relative
+                );
+                if has_address && operands.contains(&instruction.operand.into()) {
+                    return true;
+                }
+                at += instruction.size();
+            }
+            false
+        })
+    }
+
+    /// The places that a C pointer with this value may mean, the one that the CPU sees first.
+    ///
+    /// A pointer does not hold its bank. A bank is ruled out if it has nothing at that address, or
+    /// code where data is pointed to, or a C variable without the struct that is pointed to.
+    pub(crate) fn pointer_targets(
+        &self,
+        address: u16,
+        pointee: &Type,
+        console: &Console,
+    ) -> Vec<Target> {
+        let seen = Place::new(console, address);
+        let is_plausible = |place: Place| {
+            let mut lines = place
+                .positions()
+                .filter_map(|position| self.table().lines.at(position));
+            let is_code = lines.next().is_some_and(|(stretch, _)| stretch.is_code);
+            let fits = match pointee {
+                Type::Void => true,
+                Type::Function => self.data_from(place) == 0,
+                Type::Record(_) => !is_code && self.may_hold(place, pointee),
+                _ => !is_code,
+            };
+            fits && !self.is_unfilled(place)
+        };
+        let in_other_banks = self.table().rom_segments.iter().filter_map(|segment| {
+            let rom_offset = Some(segment.offset_of(address)?);
+            let place = Place {
+                address,
+                rom_offset,
+            };
+            let value = Some(address.into());
+            (place != seen && is_plausible(place)).then_some(Target { value, rom_offset })
+        });
+        let mut targets: Vec<Target> = in_other_banks.collect();
+        targets.sort();
+        if targets.is_empty() || seen.rom_offset.is_none() || is_plausible(seen) {
+            targets.insert(0, Target::number(address.into()));
+        }
+        targets
+    }
+
+    /// Whether a struct of this type may start here.
+    fn may_hold(&self, place: Place, record: &Type) -> bool {
+        let Some((_, mut ty, mut offset)) = self.c_variable_at(place) else {
+            return true;
+        };
+        while offset != 0 || ty.to_string() != record.to_string() {
+            let Some((_, start, inner)) = ty.part_at(offset) else {
+                return false;
+            };
+            offset -= start;
+            ty = inner;
+        }
+        true
     }
 }

@@ -17,6 +17,7 @@
 )]
 
 mod addresses;
+mod arithmetic;
 mod c;
 mod call_stack;
 mod error;

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use crate::c::Local;
-use crate::error::{NameError, Result};
+use crate::error::{NameError, Result, misuse};
+use crate::expression::TypeName;
 use crate::place::{Place, Target};
 use crate::symbols::Symbols;
-use crate::table::{Named, Role, Symbol, Table};
+use crate::table::{Constant, Named, Role, Symbol, Table};
 use crate::text;
-use crate::types::Type;
+use crate::types::{Type, basic_type};
 
 /// The least likeness, from 0 to 1, that makes a name worth suggesting.
 const MIN_LIKENESS: f64 = 0.6;
@@ -35,7 +36,7 @@ impl Symbols {
         self.find_global(path)
     }
 
-    /// Every variable in RAM, in order of address, by a name that means it alone.
+    /// Every variable in RAM, by a name that means it alone. Those of libraries come last.
     pub(crate) fn variables(&self) -> Vec<(String, Named)> {
         let table = self.table();
         let is_shown = |&index: &usize| {
@@ -44,7 +45,10 @@ impl Symbols {
                 && (symbol.role != Role::Silent || self.c().globals.contains_key(&index))
         };
         let mut shown: Vec<usize> = (0..table.symbols.len()).filter(is_shown).collect();
-        shown.sort_by_key(|&index| table.symbols[index].target);
+        shown.sort_by_key(|&index| {
+            let symbol = &table.symbols[index];
+            (table.is_in_library(symbol), symbol.target)
+        });
         let named = |index: usize| {
             let symbol = &table.symbols[index];
             let [short, full] = [false, true].map(|module| table.qualified_name(symbol, module));
@@ -75,23 +79,54 @@ impl Symbols {
         ty.completed(&self.c().tagged)
     }
 
+    /// The type that a cast or `sizeof` names.
+    pub(crate) fn type_named(&self, name: &TypeName) -> Result<Type> {
+        let written = text::excerpt(&name.base);
+        let base = match self.c().type_names.get(&name.base) {
+            Some(known) => known.clone().ok_or_else(|| {
+                misuse(format!(
+                    "the type `{written}` differs from one source file to another"
+                ))
+            })?,
+            None => basic_type(&name.base)
+                .ok_or_else(|| misuse(format!("no type is named `{written}`")))?,
+        };
+        Ok(base.behind_pointers(name.pointers))
+    }
+
+    /// Whether a single word names a type.
+    pub(crate) fn is_type(&self, name: &str) -> bool {
+        self.c().type_names.contains_key(name) || basic_type(name).is_some()
+    }
+
     fn find_global(&self, path: &str) -> Result<Named, NameError> {
         let name = || text::excerpt(path);
-        if self.table().symbols.is_empty() {
-            return Err(NameError::NoSymbols(name()));
+        if self.is_empty() {
+            return Err(match self.advice() {
+                Some(advice) if self.table().has_segments() => {
+                    misuse(format!("`{}` needs symbols, but {advice}", name()))
+                }
+                _ => NameError::NoSymbols(name()),
+            });
         }
         let matches = self.table().best_matches(path);
+        let is_private_to_library = |&index: &usize| {
+            let symbol = &self.table().symbols[index];
+            !symbol.exported && self.table().is_in_library(symbol)
+        };
+        if matches.iter().all(is_private_to_library)
+            && let Some(in_c) = self.c().find(path)
+        {
+            return in_c;
+        }
         let targets = matches
             .iter()
             .map(|&index| self.table().symbols[index].target);
         let targets: BTreeSet<Target> = targets.collect();
         match (targets.first(), targets.len()) {
-            (None, _) => self.c().find(path).unwrap_or_else(|| {
-                let suggestion = self.most_like(&name());
-                Err(NameError::Unknown {
-                    name: name(),
-                    suggestion,
-                })
+            (None, _) => Err(NameError::Unknown {
+                name: name(),
+                suggestion: self.most_like(&name()),
             }),
             (Some(&target), 1) if target == Target::default() => Err(NameError::NoValue(name())),
             (_, 1) => Ok(self.meaning(matches[0])),
@@ -108,7 +143,16 @@ impl Symbols {
             (Some(ty), _) => ty.clone(),
             (_, Some(parts)) => Type::Parts(parts.clone()),
             _ if symbol.is_variable => Type::Bytes(symbol.size.or(symbol.first_line_size)),
-            _ => return Named::Constant(symbol.target, Type::Number),
+            _ => {
+                // C can see a symbol only as an address, and only one that starts with an underscore.
+                let is_for_c = symbol.name.starts_with('_') && !symbol.name.ends_with("SIZE__");
+                return match symbol.target.value {
+                    Some(value) if symbol.is_constant && !is_for_c => {
+                        Named::Constant(Constant::new(value, Type::Number))
+                    }
+                    _ => Named::Label(symbol.target),
+                };
+            }
         };
         Named::Variable(symbol.target, ty)
     }
@@ -141,21 +185,25 @@ fn spells(typed: &str, name: &str) -> bool {
 }
 
 impl Table {
-    /// The symbols that a path may mean. One with a value beats one without, and any other one
-    /// that a library keeps to itself; then one named in full beats one inside a further scope, the exact spelling beats a C name, and an exported
-    /// symbol beats a private one.
+    /// The symbols that a path may mean. These count, in this order: having a value, not being private
+    /// to a library, being named in full, being spelled exactly rather than as a C name, and being
+    /// exported.
     fn best_matches(&self, path: &str) -> Vec<usize> {
         let parts: Vec<&str> = path.rsplit("::").collect();
         let (leaf, outer) = (parts[0], &parts[1..]);
         let rank = |symbol: &Symbol| {
-            let mut scopes = self.scopes_of(symbol);
+            let mut scopes = self.scopes_of(symbol).peekable();
+            // A bare `dx` is meant for a variable, and never for the offset `Actor::dx`.
+            if outer.is_empty() && scopes.peek().is_some_and(|scope| scope.is_struct) {
+                return None;
+            }
             let mut is_next =
                 |part: &&str| scopes.next().is_some_and(|scope| spells(part, &scope.name));
             outer.iter().all(&mut is_next).then(|| {
                 let deeper = scopes.next().is_some_and(|scope| scope.parent.is_some());
                 (
                     symbol.target == Target::default(),
-                    !symbol.exported && self.scopes_of(symbol).any(|scope| scope.is_in_library),
+                    !symbol.exported && self.is_in_library(symbol),
                     deeper,
                     symbol.name != leaf,
                     !symbol.exported,

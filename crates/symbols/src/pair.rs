@@ -5,8 +5,9 @@
 
 use nestegg::{Console, Registers};
 
+use crate::arithmetic::{Operand, Operator};
 use crate::error::{NameError, Result, misuse};
-use crate::expression::{Expression, Node, Operator};
+use crate::expression::{Node, View};
 use crate::registers::Register;
 use crate::scope::Scope;
 use crate::symbols::Symbols;
@@ -14,15 +15,13 @@ use crate::text;
 use crate::types::Type;
 use crate::value::{Value, fits};
 
-const VIEWS: [&str; 3] = ["byte", "word", "video"];
-
 /// A variable or a register, and the values that it should have: a test's `lives = "> 2"`.
 #[derive(Clone, Debug)]
 pub struct Pair {
     key: String,
-    subject: Expression,
+    subject: Node,
     /// All must hold.
-    comparisons: Vec<(Operator, Expression)>,
+    comparisons: Vec<(Operator, Node)>,
     /// The value, if it was written as a string.
     written: Option<String>,
     /// Present if the key is a register.
@@ -35,7 +34,7 @@ impl Pair {
     /// # Errors
     /// If the key names nothing, or the number does not fit in it.
     pub fn with_number(key: &str, number: i64, symbols: &Symbols) -> Result<Self> {
-        let comparisons = vec![(Operator::Equal, Expression(Node::Number(number)))];
+        let comparisons = vec![(Operator::Equal, Node::Number(Operand::unbounded(number)))];
         Self::new(key, comparisons, None, symbols)
     }
 
@@ -45,7 +44,12 @@ impl Pair {
     /// If a name is unknown, or the pair could mean two things.
     pub fn with_text(key: &str, text: &str, symbols: &Symbols) -> Result<Self> {
         let text = text.trim();
-        Self::new(key, parse_condition(text)?, Some(text.to_owned()), symbols)
+        Self::new(
+            key,
+            parse_condition(text, &Scope::before_running(symbols))?,
+            Some(text.to_owned()),
+            symbols,
+        )
     }
 
     /// A key for each element of `key = [1, 2, 3]`.
@@ -63,12 +67,12 @@ impl Pair {
 
     fn new(
         key: &str,
-        comparisons: Vec<(Operator, Expression)>,
+        comparisons: Vec<(Operator, Node)>,
         written: Option<String>,
         symbols: &Symbols,
     ) -> Result<Self> {
-        let subject = parse_key(key)?;
-        let located = Scope::before_running(symbols).locate(&subject)?;
+        let subject = parse_key(key, symbols)?;
+        let located = Scope::before_running(symbols).memory_named_by(&subject)?;
         let pair = Self {
             key: key.to_owned(),
             subject,
@@ -92,7 +96,7 @@ impl Pair {
     pub fn check_settable(&self, symbols: &Symbols) -> Result<()> {
         let (key, subject) = (
             &self.key,
-            Scope::before_running(symbols).locate(&self.subject)?,
+            Scope::before_running(symbols).memory_named_by(&self.subject)?,
         );
         match self.comparisons[..] {
             _ if !subject.is_in_memory() && self.register.is_none() => {
@@ -107,7 +111,7 @@ impl Pair {
     /// assembler's short variable and then its first byte.
     fn readings(&self, scope: &Scope) -> Result<(Vec<i64>, Value, Option<Value>)> {
         let mut first = Vec::new();
-        let located = scope.locate(&self.subject)?;
+        let located = scope.memory_named_by(&self.subject)?;
         located.numbers(1, &mut first);
         let whole = first.pop().unwrap_or(located);
         if let Some(value) = whole
@@ -122,19 +126,20 @@ impl Pair {
         }
         scope.read(&whole)?;
 
-        let operand = |(_, operand): &(Operator, Expression)| self.operand(operand, &whole, scope);
+        let operand = |(_, operand): &(Operator, Node)| self.operand(operand, &whole, scope);
         let numbers = self
             .comparisons
             .iter()
             .map(operand)
             .collect::<Result<Vec<i64>>>()?;
         let bits = whole.ty().bits().unwrap_or(8);
-        let is_constant = |(_, operand): &(Operator, Expression)| !names_memory(&operand.0);
+        let is_constant = |(_, operand): &(Operator, Node)| !names_memory(operand);
         let fixed = (numbers.iter().zip(&self.comparisons)).filter(|(_, it)| is_constant(it));
         let fixed: Vec<i64> = fixed.map(|(&number, _)| number).collect();
         if let Some(number) = fixed.iter().find(|&&number| !fits(number, bits)) {
             let key = &self.key;
-            let is_plain = whole.is_in_memory() && bits == 8 && view_of(key).is_none();
+            let is_plain =
+                whole.is_in_memory() && bits == 8 && !matches!(self.subject, Node::As(..));
             let hint = is_plain.then(|| format!("; for 16 bits, write `word.{key}`"));
             let hint = hint.unwrap_or_default();
             return Err(misuse(format!("{number} does not fit in `{key}`{hint}")));
@@ -146,8 +151,8 @@ impl Pair {
     }
 
     /// In a value, a name is its address, unless it could as well be meant for what it holds.
-    fn operand(&self, operand: &Expression, subject: &Value, scope: &Scope) -> Result<i64> {
-        let target = Scope::sum(&operand.0, &|term| {
+    fn operand(&self, operand: &Node, subject: &Value, scope: &Scope) -> Result<i64> {
+        let target = Scope::sum(operand, &|term| {
             let value = scope.value(term)?;
             let Node::Name(name) = term else {
                 return scope.as_target(&value);
@@ -184,9 +189,15 @@ impl Pair {
     ///
     /// # Errors
     /// If the value cannot be worked out.
-    pub fn set_register(&self, scope: &Scope, registers: &mut Registers) -> Result<()> {
+    pub fn set_register(
+        &self,
+        symbols: &Symbols,
+        console: &Console,
+        registers: &mut Registers,
+    ) -> Result<()> {
         if let Some(register) = self.register {
-            register.set(registers, self.readings(scope)?.0[0] as u16);
+            let (numbers, ..) = self.readings(&Scope::unbounded(symbols, console))?;
+            register.set(registers, numbers[0] as u16);
         }
         Ok(())
     }
@@ -196,7 +207,7 @@ impl Pair {
     /// # Errors
     /// If the key is not RAM or a register, or the pair turns out to be ambiguous.
     pub fn set(&self, symbols: &Symbols, console: &mut Console) -> Result<()> {
-        let (numbers, whole, first_byte) = self.readings(&Scope::new(symbols, console))?;
+        let (numbers, whole, first_byte) = self.readings(&Scope::unbounded(symbols, console))?;
         let (number, old) = (numbers[0], whole.number(console)?);
         if first_byte.is_some()
             && whole
@@ -220,7 +231,7 @@ impl Pair {
         console: &Console,
         registers: Registers,
     ) -> Result<Option<String>> {
-        let scope = Scope::new(symbols, console).with_registers(registers);
+        let scope = Scope::unbounded(symbols, console).with_registers(registers);
         let (numbers, whole, first_byte) = self.readings(&scope)?;
         let (found, holds) = self.judge(&whole, &numbers, console)?;
         if let Some(first_byte) = first_byte {
@@ -234,7 +245,7 @@ impl Pair {
             (None, _) => expected,
             (Some(text), [(Operator::Equal, _)]) if expected.starts_with(text.as_str()) => expected,
             (Some(text), [(Operator::Equal, _)]) => format!("{text} = {expected}"),
-            (Some(text), [(_, operand)]) if names_memory(&operand.0) => {
+            (Some(text), [(_, operand)]) if names_memory(operand) => {
                 format!("{text} = {expected}")
             }
             (Some(text), _) => text.clone(),
@@ -251,7 +262,7 @@ impl Pair {
         let named = || {
             let operands = self.comparisons.iter().zip(numbers);
             operands
-                .filter(|((_, operand), _)| !names_memory(&operand.0))
+                .filter(|((_, operand), _)| !names_memory(operand))
                 .map(|(_, &number)| number)
         };
         if named().any(|number| number < 0) {
@@ -260,7 +271,7 @@ impl Pair {
             found = found.rem_euclid(modulus);
         }
         for (&(operator, _), &number) in self.comparisons.iter().zip(numbers) {
-            all_hold &= operator.apply(found, number) == Some(1);
+            all_hold &= operator.holds(found, number);
         }
         Ok((found, all_hold))
     }
@@ -269,32 +280,39 @@ impl Pair {
 /// Whether an operand is what something holds, rather than a constant or an address.
 fn names_memory(node: &Node) -> bool {
     match node {
-        Node::Number(_) | Node::Name(_) | Node::AddressOf(_) => false,
+        Node::Number(_)
+        | Node::Name(_)
+        | Node::AddressOf(_)
+        | Node::SizeOf(_)
+        | Node::SizeOfType(_) => false,
         Node::Unary(_, inner) => names_memory(inner),
         Node::Binary(_, left, right) => names_memory(left) || names_memory(right),
         _ => true,
     }
 }
 
-fn view_of(key: &str) -> Option<(&str, &str)> {
-    key.split_once('.').filter(|(view, _)| VIEWS.contains(view))
-}
-
 /// In a key, `word.` and its like are for all that follows.
-fn parse_key(key: &str) -> Result<Expression> {
-    let text = view_of(key).map(|(view, address)| format!("{view}.({address})"));
-    let parsed = text.as_deref().unwrap_or(key).parse();
+fn parse_key(key: &str, symbols: &Symbols) -> Result<Node> {
+    let parsed = Scope::before_running(symbols).with_grammar(|grammar| {
+        let viewed = key
+            .split_once('.')
+            .and_then(|(name, rest)| Some((grammar.view(name)?, rest)));
+        match viewed {
+            Some((view, rest)) => Ok(Node::As(view, grammar.parse(rest)?.into())),
+            None => grammar.parse(key),
+        }
+    });
     parsed.map_err(|_| NameError::Syntax(text::excerpt(key)))
 }
 
-fn parse_condition(text: &str) -> Result<Vec<(Operator, Expression)>> {
+fn parse_condition(text: &str, scope: &Scope) -> Result<Vec<(Operator, Node)>> {
     let operand = text.trim_start_matches(['<', '>', '!', '=']);
     let sign = &text[..text.len() - operand.len()];
     if let ("", Some((low, high))) = (sign, operand.split_once("..")) {
         let high = high.trim_start_matches('=');
         return Ok(vec![
-            (Operator::AtLeast, low.parse()?),
-            (Operator::AtMost, high.parse()?),
+            (Operator::AtLeast, scope.parse(low)?),
+            (Operator::AtMost, scope.parse(high)?),
         ]);
     }
     let operator = Operator::parse(if matches!(sign, "" | "=") { "==" } else { sign });
@@ -304,15 +322,16 @@ fn parse_condition(text: &str) -> Result<Vec<(Operator, Expression)>> {
             let sign = text::excerpt(sign);
             misuse(format!("`{sign}` is not one of <, <=, >, >=, != and =="))
         })?;
-    Ok(vec![(operator, operand.parse()?)])
+    Ok(vec![(operator, scope.parse(operand)?)])
 }
 
 /// The bytes from one element of a list to the next, unless they must be found by index.
 fn stride(key: &str, length: usize, symbols: &Symbols) -> Result<Option<usize>> {
-    let subject = Scope::before_running(symbols).locate(&parse_key(key)?)?;
-    match (view_of(key), subject.ty()) {
-        (Some(("word", _)), _) => Ok(Some(2)),
-        (Some(_), _) => Ok(Some(1)),
+    let node = parse_key(key, symbols)?;
+    let subject = Scope::before_running(symbols).memory_named_by(&node)?;
+    match (node, subject.ty()) {
+        (Node::As(View::Word, _), _) => Ok(Some(2)),
+        (Node::As(..), _) => Ok(Some(1)),
         _ if !subject.is_in_memory() => Err(misuse(format!("`{key}` holds one value, not a list"))),
         (_, Type::Parts(_)) => Ok(None),
         (_, Type::Array(..) | Type::Record(_)) => {

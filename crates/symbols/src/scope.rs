@@ -1,18 +1,22 @@
 //! Evaluating an expression.
 
+mod evaluate;
+mod locate;
+
+use std::borrow::Cow;
 use std::cell::Cell;
 
 use nestegg::{Console, Registers};
 
+use crate::arithmetic::Rules;
 use crate::c::{Home, Local};
 use crate::call_stack::{REGISTER_BANK, StackFrame};
-use crate::error::{Result, misuse};
-use crate::expression::{Expression, Node, Operator, Unary, View};
+use crate::error::Result;
+use crate::expression::{Expression, Grammar, Node};
 use crate::place::Target;
-use crate::registers::{Gauge, PPU, Register, SOUND, pick};
+use crate::registers::{PPU, Register, SOUND};
 use crate::symbols::Symbols;
 use crate::table::Named;
-use crate::text;
 use crate::types::Type;
 use crate::value::{Storage, Value};
 
@@ -41,6 +45,7 @@ pub struct Scope<'a> {
     console: Option<&'a Console>,
     registers: Registers,
     frame: Option<StackFrame>,
+    rules: Rules,
     has_looked: Cell<bool>,
 }
 
@@ -50,6 +55,7 @@ impl<'a> Scope<'a> {
         Self {
             console: Some(console),
             registers: console.registers(),
+            rules: Rules::C,
             ..Self::before_running(symbols)
         }
     }
@@ -67,7 +73,7 @@ impl<'a> Scope<'a> {
     /// # Errors
     /// If a name is unknown, or a value is used as what it is not.
     pub fn evaluate(&self, expression: &Expression) -> Result<Value> {
-        self.value(&expression.0)
+        self.value(&*self.tree(expression)?)
     }
 
     /// An expression as a number. A condition that holds is 1.
@@ -75,7 +81,7 @@ impl<'a> Scope<'a> {
     /// # Errors
     /// As [`evaluate`](Self::evaluate), or if it is a struct.
     pub fn number(&self, expression: &Expression) -> Result<i64> {
-        self.number_of(&expression.0)
+        self.number_of(&*self.tree(expression)?)
     }
 
     /// The memory that an expression names, as a test's key or a watchpoint does: a variable or a
@@ -83,15 +89,9 @@ impl<'a> Scope<'a> {
     ///
     /// # Errors
     /// As [`evaluate`](Self::evaluate), or if it is a calculation such as `flags & 4`, whose result
-    /// is hardly meant for an address.
+    /// is hardly meant for an address, or a constant.
     pub fn locate(&self, expression: &Expression) -> Result<Value> {
-        if is_calculation(&expression.0) {
-            return Err(misuse(
-                "a calculation names no memory; name a variable, as in lives = \"> 2\", \
-                 or put it in [brackets] if its result is an address",
-            ));
-        }
-        self.location(&expression.0)
+        self.memory_named_by(&*self.tree(expression)?)
     }
 
     /// The parameters and locals that the frame's C function has at its line.
@@ -108,7 +108,7 @@ impl<'a> Scope<'a> {
         locals
     }
 
-    /// Every variable in RAM, in order of address.
+    /// Every variable in RAM, in order of address: the program's own, and then those of libraries.
     pub fn globals(&self) -> Vec<(String, Value)> {
         let variables = self.symbols.variables().into_iter();
         variables
@@ -129,13 +129,23 @@ impl<'a> Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
+    /// For finding the mistakes in a test file or an address, with no console.
     pub(crate) fn before_running(symbols: &'a Symbols) -> Self {
         Self {
             symbols,
             console: None,
             registers: Registers::default(),
             frame: None,
+            rules: Rules::Unbounded,
             has_looked: Cell::new(false),
+        }
+    }
+
+    /// For a test file or an address, in which arithmetic does not wrap around.
+    pub(crate) fn unbounded(symbols: &'a Symbols, console: &'a Console) -> Self {
+        Self {
+            rules: Rules::Unbounded,
+            ..Self::new(symbols, console)
         }
     }
 
@@ -146,11 +156,6 @@ impl<'a> Scope<'a> {
     /// Whether anything so far has depended on the console.
     pub(crate) fn has_looked(&self) -> bool {
         self.has_looked.get()
-    }
-
-    /// Where [`locate`](Self::locate) leads.
-    pub(crate) fn address_of(&self, expression: &Expression) -> Result<Target> {
-        self.address(&expression.0)
     }
 
     pub(crate) fn read(&self, value: &Value) -> Result<i64> {
@@ -176,6 +181,7 @@ impl<'a> Scope<'a> {
             symbols: self.symbols.clone(),
             ty: ty.clone(),
             storage,
+            other_bank: None,
         }
     }
 
@@ -186,7 +192,11 @@ impl<'a> Scope<'a> {
     fn named(&self, named: Named) -> Value {
         match named {
             Named::Variable(target, ty) => self.make(&ty, Storage::Memory(target)),
-            Named::Constant(target, ty) => self.make(&ty, Storage::Computed(target)),
+            Named::Label(target) => self.make(&Type::Number, Storage::Computed(target)),
+            Named::Constant(constant) => match self.rules {
+                Rules::C => self.computed(&constant.ty, constant.value_in_c),
+                Rules::Unbounded => self.computed(&constant.ty, constant.value),
+            },
         }
     }
 
@@ -219,269 +229,52 @@ impl<'a> Scope<'a> {
         }
     }
 
+    fn local_named(&self, name: &str) -> Option<Value> {
+        let local = self.locals().into_iter().find(|local| local.0 == name);
+        local.map(|(_, value)| value)
+    }
+
+    fn global_named(&self, name: &str) -> Result<Named> {
+        self.symbols
+            .find(name, self.frame.map(|frame| frame.routine))
+    }
+
     fn name(&self, name: &str) -> Result<Value> {
-        if let Some((_, local)) = self.locals().into_iter().find(|local| local.0 == name) {
-            return Ok(local);
-        }
-        let routine = self.frame.map(|frame| frame.routine);
-        Ok(self.named(self.symbols.find(name, routine)?))
-    }
-
-    pub(crate) fn value(&self, node: &Node) -> Result<Value> {
-        match node {
-            Node::Number(number) => Ok(self.computed(&Type::Number, *number)),
-            Node::Name(name) => self.name(name),
-            Node::Member(whole, field) => self.member(whole, field),
-            Node::Index(whole, index) => self.index(&self.value(whole)?, index),
-            Node::Dereference(pointer) => self.dereference(&self.value(pointer)?),
-            Node::Contents(address) => self.location(address),
-            Node::AddressOf(inner) => {
-                let inner = self.value(inner)?;
-                let ty = match &inner.ty {
-                    Type::Number | Type::Bytes(_) | Type::Parts(_) => Type::Number,
-                    ty => Type::pointer_to(ty.clone()),
-                };
-                Ok(self.make(&ty, Storage::Computed(inner.target()?)))
-            }
-            Node::As(view, inner) => {
-                let target = self.address(inner)?;
-                Ok(match view {
-                    View::Byte => self.make(&Type::BYTE, Storage::Memory(target)),
-                    View::Word => self.make(&Type::WORD, Storage::Memory(target)),
-                    View::Video => {
-                        let address = target.linked_address();
-                        let address = address.ok_or_else(|| misuse("`video` takes $0000-$3FFF"))?;
-                        self.make(&Type::BYTE, Storage::Video(address & 0x3FFF))
-                    }
-                })
-            }
-            Node::Unary(operator, inner) => {
-                let ty = if *operator == Unary::Not {
-                    Type::Flag
-                } else {
-                    Type::Number
-                };
-                Ok(self.computed(&ty, operator.apply(self.number_of(inner)?)))
-            }
-            Node::Binary(operator, left, right) => self.binary(*operator, left, right),
+        match self.local_named(name) {
+            Some(local) => Ok(local),
+            None => Ok(self.named(self.global_named(name)?)),
         }
     }
 
-    fn number_of(&self, node: &Node) -> Result<i64> {
-        self.read(&self.decayed(self.value(node)?))
+    /// Reads text by this scope's rules and names.
+    pub(crate) fn parse(&self, text: &str) -> Result<Node> {
+        self.with_grammar(|grammar| grammar.parse(text))
     }
 
-    /// As in C, an array in arithmetic is its address.
-    fn decayed(&self, value: Value) -> Value {
-        match (&value.ty, value.storage) {
-            (Type::Array(element, _), Storage::Memory(target)) => {
-                self.make(&Type::Pointer(element.clone()), Storage::Computed(target))
-            }
-            (Type::Bytes(Some(5..)), Storage::Memory(target)) => {
-                self.make(&Type::Number, Storage::Computed(target))
-            }
-            _ => value,
-        }
-    }
-
-    fn binary(&self, operator: Operator, left: &Node, right: &Node) -> Result<Value> {
-        let left = self.decayed(self.value(left)?);
-        let a = self.read(&left)?;
-        let is_logical = matches!(operator, Operator::And | Operator::Or);
-        if is_logical && self.console.is_some() && (a != 0) == (operator == Operator::Or) {
-            return Ok(self.computed(&Type::Flag, (a != 0).into()));
-        }
-        let right = self.decayed(self.value(right)?);
-        // `1 + pointer` is `pointer + 1`.
-        let (left, a, right) = match (&right.ty, operator) {
-            (Type::Pointer(_), Operator::Add) => (right.clone(), self.read(&right)?, left),
-            _ => (left, a, right),
-        };
-        let (mut b, mut ty, mut unit) = (self.read(&right)?, Type::Number, 1);
-        if is_logical || operator.is_comparison() {
-            ty = Type::Flag;
-        } else if let (Type::Pointer(element), Operator::Add | Operator::Subtract) =
-            (&left.ty, operator)
-        {
-            let size = self.symbols.completed(element).size().unwrap_or(1).max(1) as i64;
-            if let Type::Pointer(_) = right.ty {
-                unit = size;
-            } else {
-                (b, ty) = (b.saturating_mul(size), left.ty.clone());
-            }
-        }
-        match operator.apply(a, b) {
-            Some(number) => Ok(self.computed(&ty, number / unit)),
-            None if self.console.is_none() && self.has_looked() => Ok(self.computed(&ty, 0)),
-            None => Err(misuse("a division by zero, or a number that is too large")),
-        }
-    }
-
-    fn of_chip(&self, chip: &str, name: &str) -> Result<Option<Value>> {
-        let gauge = |ty: Type, gauge: Gauge| self.computed(&ty, self.console.map_or(0, gauge));
-        let value = match chip {
-            "cpu" => {
-                let register = Register::parse(name)?;
-                let storage = Storage::Register(register, register.get(self.registers));
-                self.make(&register.ty(), storage)
-            }
-            "ppu" => gauge(
-                Type::Integer {
-                    size: 4,
-                    signed: false,
-                },
-                pick("PPU", &PPU, name)?,
-            ),
-            "sound" => gauge(Type::Flag, pick("APU", &SOUND, name)?),
-            _ => return Ok(None),
-        };
-        self.has_looked.set(true);
-        Ok(Some(value))
-    }
-
-    fn member(&self, whole: &Node, field: &str) -> Result<Value> {
-        if let Node::Name(name) = whole {
-            // A game's own `sound` may have fields that the hardware has not.
-            match self.of_chip(name, field) {
-                Ok(Some(value)) => return Ok(value),
-                Err(error) if !self.symbols.has(&format!("_{name}")) => return Err(error),
-                _ => {}
-            }
-            // llvm-mos names a static local after its function.
-            let dotted = format!("{name}.{field}");
-            if self.symbols.has(&dotted) {
-                return self.name(&dotted);
-            }
-        }
-        let mut whole = self.value(whole)?;
-        if let Type::Pointer(_) = whole.ty {
-            whole = self.dereference(&whole)?;
-        }
-        let (field, ty) = (text::excerpt(field), &whole.ty);
-        let Type::Record(record) = ty else {
-            let name = whole.name();
-            return Err(misuse(match ty {
-                Type::Array(..) => format!("`{ty}` has no field `{field}`; index it first"),
-                Type::Bytes(_) | Type::Parts(_) | Type::Number => format!(
-                    "no C source gives `{name}` a field `{field}`, \
-                     so reach it by its offset, as in \"{name}+1\""
-                ),
-                _ => format!("`{ty}` has no fields"),
-            }));
-        };
-        let found = record.fields.iter().find(|known| known.name == field);
-        let found = found.and_then(|found| whole.part(found.offset as i64, &found.ty));
-        found.ok_or_else(|| {
-            let names: Vec<&str> = record
-                .fields
-                .iter()
-                .map(|field| &*field.name)
-                .take(32)
-                .collect();
-            misuse(format!(
-                "`{ty}` has no field `{field}`; it has {}",
-                names.join(", ")
-            ))
+    pub(crate) fn with_grammar<T>(&self, read: impl FnOnce(Grammar) -> T) -> T {
+        read(Grammar {
+            is_type: &|name| self.symbols.is_type(name) && !self.has_variable(name),
+            is_struct: &|name| self.has_struct(name),
+            has_octal: self.rules == Rules::C,
         })
     }
 
-    fn index(&self, whole: &Value, index: &Node) -> Result<Value> {
-        let (ty, number) = (&whole.ty, self.number_of(index)?);
-        // An index that the game computes may well be out of range, and worth a look.
-        let is_written_out = matches!(index, Node::Number(_) | Node::Unary(..));
-        if let Type::Array(_, Some(length)) = ty
-            && is_written_out
-            && !(0..*length as i64).contains(&number)
-        {
-            return Err(misuse(format!("`{ty}` has no element {number}")));
-        }
-        let element = match ty {
-            Type::Pointer(_) => {
-                let first = self.dereference(whole)?;
-                let distance = number.checked_mul(first.size().unwrap_or(1) as i64);
-                distance.and_then(|distance| first.part(distance, &first.ty))
-            }
-            _ => whole.element(number),
-        };
-        element.ok_or_else(|| misuse(format!("`{ty}` has no element {number}")))
+    fn tree<'e>(&self, expression: &'e Expression) -> Result<Cow<'e, Node>> {
+        self.with_grammar(|grammar| expression.tree(grammar))
     }
 
-    fn dereference(&self, pointer: &Value) -> Result<Value> {
-        let pointer = self.decayed(pointer.clone());
-        let address = self.read(&pointer)?;
-        let byte = || self.make(&Type::BYTE, Storage::Memory(Target::number(address)));
-        Ok(pointer.pointee(address).unwrap_or_else(byte))
+    /// Whether the program has a local or a global of this C name.
+    fn has_variable(&self, name: &str) -> bool {
+        self.local_named(name).is_some() || self.symbols.has(&format!("_{name}"))
     }
 
-    fn location(&self, node: &Node) -> Result<Value> {
-        let value = match node {
-            Node::Binary(..) | Node::Unary(..) => None,
-            _ => Some(self.value(node)?),
-        };
-        let is_gauge = matches!(node, Node::Member(..));
-        match value {
-            Some(value) if is_gauge || !matches!(value.storage, Storage::Computed(_)) => Ok(value),
-            _ => Ok(self.make(&Type::BYTE, Storage::Memory(self.address(node)?))),
-        }
-    }
-
-    /// In a sum of addresses, a variable stands for where it is, and `[name]` for what it holds.
-    /// After the first term it could as well be an index, unless it may be a label file's constant.
-    fn address(&self, node: &Node) -> Result<Target> {
-        let is_first = Cell::new(true);
-        Self::sum(node, &|term| {
-            let (value, is_first) = (self.value(term)?, is_first.replace(false));
-            match term {
-                Node::Contents(_) => self.read(&value).map(Target::number),
-                _ if !value.is_in_memory() => self.as_target(&value),
-                _ if is_first || !value.is_number() || value.size().is_none() => value.target(),
-                _ => {
-                    let name = match term {
-                        Node::Name(name) => text::excerpt(name),
-                        _ => "...".to_owned(),
-                    };
-                    Err(misuse(format!(
-                        "a variable is ambiguous in a sum of addresses; \
-                         write `[{name}]` for what it holds, or `&{name}` for its address"
-                    )))
-                }
-            }
-        })
-    }
-
-    /// A value as a number that, if it is a label, keeps its bank.
-    pub(crate) fn as_target(&self, value: &Value) -> Result<Target> {
-        match value.storage {
-            Storage::Computed(target) => Ok(target),
-            Storage::Memory(target) if !value.is_number() => Ok(target),
-            _ => self.read(value).map(Target::number),
-        }
-    }
-
-    /// Adds and subtracts in bytes, with `term` to say what each term stands for.
-    pub(crate) fn sum(node: &Node, term: &dyn Fn(&Node) -> Result<Target>) -> Result<Target> {
-        let Node::Binary(operator @ (Operator::Add | Operator::Subtract), left, right) = node
-        else {
-            return term(node);
-        };
-        let (left, right) = (Self::sum(left, term)?, Self::sum(right, term)?);
-        let distance = right.value.and_then(|distance| operator.apply(0, distance));
-        let moved = distance.and_then(|distance| left.moved(distance));
-        moved.ok_or_else(|| misuse("the sum is no address"))
-    }
-
-    /// The number that a target is now.
-    pub(crate) fn settle(&self, target: Target) -> Result<i64> {
-        self.read(&self.make(&Type::Number, Storage::Computed(target)))
-    }
-}
-
-/// Whether the last thing that an expression does is other than to add or subtract.
-fn is_calculation(node: &Node) -> bool {
-    match node {
-        Node::As(_, inner) => is_calculation(inner),
-        Node::Binary(operator, ..) => !matches!(operator, Operator::Add | Operator::Subtract),
-        Node::Unary(operator, _) => matches!(operator, Unary::Not | Unary::Invert),
-        _ => false,
+    /// Whether the program has a struct of this name, or a C variable of unknown type that may be one.
+    fn has_struct(&self, name: &str) -> bool {
+        let may_be_known = self.has_variable(name) || self.symbols.has(name);
+        may_be_known
+            && self.name(name).is_ok_and(|value| match value.ty {
+                Type::Bytes(size) => size != Some(1) && self.has_variable(name),
+                _ => value.has_fields(),
+            })
     }
 }

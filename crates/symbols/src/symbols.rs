@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use crate::c::CProgram;
 use crate::place::Place;
-use crate::table::{Role, Table};
+use crate::table::{Role, Symbol, Table};
+use crate::types::Type;
 
 /// A program's names, types and source lines. Clones share them.
 ///
@@ -54,14 +55,70 @@ impl Symbols {
     pub fn name_at(&self, place: Place) -> Option<String> {
         let (symbol, distance) = self.table().label_at(place)?;
         let name = self.table().qualified_name(symbol, false);
-        Some(match distance {
-            0 => name,
-            _ => format!("{name}+{distance}"),
-        })
+        Some(with_distance(name, distance))
+    }
+
+    /// As [`name_at`](Self::name_at), but within a C variable it names the field or the element:
+    /// `hero.x`, `hero.x+1` or `coins[2].taken`.
+    pub fn part_at(&self, place: Place) -> Option<String> {
+        let Some((symbol, mut ty, mut offset)) = self.c_variable_at(place) else {
+            return self.name_at(place);
+        };
+        let mut name = symbol
+            .name
+            .strip_prefix('_')
+            .unwrap_or(&symbol.name)
+            .to_owned();
+        while let Some((part, start, inner)) = ty.part_at(offset) {
+            name.push_str(&part);
+            offset -= start;
+            ty = inner;
+        }
+        Some(with_distance(name, offset))
+    }
+
+    /// The C variable that holds a byte, its type, and how far into it the byte is.
+    pub(crate) fn c_variable_at(&self, place: Place) -> Option<(&Symbol, &Type, usize)> {
+        let (label, offset) = self.table().label_at(place)?;
+        let index = self.c().global_at.get(&label.target)?;
+        let ty = self.c().globals.get(index)?;
+        let is_inside = ty.size().is_none_or(|size| offset < size);
+        is_inside.then_some((&self.table().symbols[*index], ty, offset))
+    }
+
+    /// What the build must do differently to give all of its names, types and source lines, if the
+    /// symbols show that something is missing.
+    pub fn advice(&self) -> Option<&'static str> {
+        let table = self.table();
+        let is_c = |name: &str| {
+            name.rsplit('.')
+                .next()
+                .is_some_and(|end| end.eq_ignore_ascii_case("c"))
+        };
+        let lacks_c = self.has("_main") && !table.lines.files.iter().any(|file| is_c(&file.name));
+        if !table.has_segments() {
+            (self.is_empty() || lacks_c).then_some(
+                "there is no debug file beside the ROM; pass `-g` to cc65 and ca65, and `--dbgfile GAME.dbg` to ld65",
+            )
+        } else if lacks_c {
+            Some("the debug file has no C lines or types; pass `-g` to cc65, as well as to ca65")
+        } else {
+            table
+                .scopes
+                .is_empty()
+                .then_some("the debug file has no names or lines; pass `-g` to both cc65 and ca65")
+        }
     }
 
     /// Whether a `.proc` or a C function starts here.
     pub(crate) fn starts_routine(&self, place: Place) -> bool {
         matches!(self.table().label_at(place), Some((symbol, 0)) if symbol.role == Role::Routine)
+    }
+}
+
+fn with_distance(name: String, distance: usize) -> String {
+    match distance {
+        0 => name,
+        _ => format!("{name}+{distance}"),
     }
 }

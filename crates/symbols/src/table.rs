@@ -64,6 +64,8 @@ pub(crate) struct Symbol {
     pub(crate) role: Role,
     pub(crate) exported: bool,
     pub(crate) is_variable: bool,
+    /// Whether it was defined as a number, and not as a label.
+    pub(crate) is_constant: bool,
 }
 
 /// What one name stands for.
@@ -71,8 +73,28 @@ pub(crate) struct Symbol {
 pub(crate) enum Named {
     /// Memory of this type.
     Variable(Target, Type),
-    /// A number or an address that is its own value.
-    Constant(Target, Type),
+    /// An address that is its own value, such as a routine's or a table's in ROM.
+    Label(Target),
+    Constant(Constant),
+}
+
+/// A number with a name: an equate, a struct's offset, an enumerator or a macro.
+#[derive(Clone, Debug)]
+pub(crate) struct Constant {
+    pub(crate) value: i64,
+    /// The same, unless it is a macro whose arithmetic wraps around in C.
+    pub(crate) value_in_c: i64,
+    pub(crate) ty: Type,
+}
+
+impl Constant {
+    pub(crate) fn new(value: i64, ty: Type) -> Self {
+        Self {
+            value,
+            value_in_c: value,
+            ty,
+        }
+    }
 }
 
 /// A `.proc` or `.scope`; one without a parent is a module, named after its object file.
@@ -81,6 +103,8 @@ pub(crate) struct Scope {
     pub(crate) name: String,
     pub(crate) parent: Option<usize>,
     pub(crate) is_in_library: bool,
+    /// Whether it is a `.struct` or a `.union`, whose names are offsets.
+    pub(crate) is_struct: bool,
 }
 
 /// An object file, and the source files that went into it.
@@ -104,6 +128,14 @@ pub(crate) struct RomSegment {
     pub(crate) offsets: Range<usize>,
 }
 
+impl RomSegment {
+    /// Where in PRG ROM it has the byte that is linked for an address.
+    pub(crate) fn offset_of(&self, address: u16) -> Option<usize> {
+        let offset = self.offsets.start + usize::from(address).checked_sub(self.address)?;
+        self.offsets.contains(&offset).then_some(offset)
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Table {
     pub(crate) symbols: Vec<Symbol>,
@@ -114,12 +146,16 @@ pub(crate) struct Table {
     pub(crate) modules: Vec<Module>,
     /// By a function's scope, and then by name.
     pub(crate) slots: HashMap<usize, HashMap<String, Slot>>,
+    /// The files that the linker wrote.
+    pub(crate) outputs: Vec<String>,
     pub(crate) ram_segments: Vec<Range<usize>>,
     pub(crate) rom_segments: Vec<RomSegment>,
     /// The offsets in PRG ROM that `.byte` and its like filled, joined and in order.
     pub(crate) data: Vec<Range<usize>>,
     /// Instructions whose operand is cc65's stack pointer, or its high byte.
     pub(crate) c_stack_uses: Vec<Target>,
+    /// By an equate's name and value, the start and size of each stretch of code that names it.
+    pub(crate) equate_uses: HashMap<(String, i64), Vec<(Target, usize)>>,
     /// The text of each file that is C, by its index.
     pub(crate) c_sources: HashMap<usize, String>,
 }
@@ -134,7 +170,10 @@ impl Table {
         if let Some(position) = symbol.target.position()
             && symbol.role != Role::Silent
         {
-            let merit = |symbol: &Symbol| (symbol.role, symbol.size, symbol.exported);
+            let merit = |symbol: &Symbol| {
+                let marks_an_end = symbol.name.ends_with("_end") || symbol.name.ends_with("End");
+                (symbol.role, symbol.size, !marks_an_end, symbol.exported)
+            };
             let best = self.by_position.entry(position).or_insert(index);
             if self
                 .symbols
@@ -159,6 +198,15 @@ impl Table {
         let scope = |id: Option<usize>| self.scopes.get(&id?);
         std::iter::successors(scope(symbol.scope), move |inner| scope(inner.parent))
             .take(MAX_SCOPE_DEPTH)
+    }
+
+    pub(crate) fn is_in_library(&self, symbol: &Symbol) -> bool {
+        self.scopes_of(symbol).any(|scope| scope.is_in_library)
+    }
+
+    /// Whether it was read from a debug file of ld65, even one that has no symbols.
+    pub(crate) fn has_segments(&self) -> bool {
+        !self.rom_segments.is_empty() || !self.ram_segments.is_empty()
     }
 
     pub(crate) fn qualified_name(&self, symbol: &Symbol, with_module: bool) -> String {

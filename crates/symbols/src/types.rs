@@ -98,6 +98,10 @@ impl Type {
         Self::Pointer(Arc::new(target.unwrap_or(Self::Void)))
     }
 
+    pub(crate) fn behind_pointers(self, count: usize) -> Self {
+        (0..count).fold(self, |ty, _| Self::pointer_to(ty))
+    }
+
     pub(crate) fn array_of(element: Self, length: Option<usize>) -> Self {
         let size = element
             .size()
@@ -130,6 +134,25 @@ impl Type {
     pub(crate) fn element(&self) -> Option<&Self> {
         match self {
             Self::Pointer(inner) | Self::Array(inner, _) => Some(inner),
+            _ => None,
+        }
+    }
+
+    /// The field or element that holds the byte at an offset: how C names it, its offset and its type.
+    pub(crate) fn part_at(&self, offset: usize) -> Option<(String, usize, &Self)> {
+        match self {
+            Self::Array(element, _) => {
+                let size = element.size()?;
+                let index = offset.checked_div(size)?;
+                Some((format!("[{index}]"), index * size, element))
+            }
+            Self::Record(record) => {
+                let holds_it = |field: &&Field| {
+                    (field.offset..field.offset + field.ty.size().unwrap_or(0)).contains(&offset)
+                };
+                let field = record.fields.iter().find(holds_it)?;
+                Some((format!(".{}", field.name), field.offset, &field.ty))
+            }
             _ => None,
         }
     }
@@ -237,4 +260,31 @@ impl fmt::Display for Type {
             },
         }
     }
+}
+
+/// One of C's own types, or of `stdint.h`'s.
+pub(crate) fn basic_type(text: &str) -> Option<Type> {
+    const WORDS: [&str; 6] = ["char", "short", "int", "long", "signed", "unsigned"];
+    let has = |word| text.split_whitespace().any(|written| written == word);
+    let (size, signed) = match text {
+        "void" => return Some(Type::Void),
+        "bool" | "_Bool" | "uint8_t" => (1, false),
+        "int8_t" => (1, true),
+        "uint16_t" | "size_t" | "uintptr_t" => (2, false),
+        "int16_t" | "ptrdiff_t" | "intptr_t" => (2, true),
+        "uint32_t" => (4, false),
+        "int32_t" => (4, true),
+        _ if !text
+            .split_whitespace()
+            .all(|word| WORDS.contains(&word) || matches!(word, "const" | "volatile")) =>
+        {
+            return None;
+        }
+        _ if has("char") => (1, has("signed")),
+        _ if text.matches("long").count() > 1 => return None,
+        _ if has("long") => (4, !has("unsigned")),
+        "" => return None,
+        _ => (2, !has("unsigned")),
+    };
+    Some(Type::Integer { size, signed })
 }

@@ -29,6 +29,8 @@ pub struct Value {
     pub(crate) symbols: Symbols,
     pub(crate) ty: Type,
     pub(crate) storage: Storage,
+    /// If it was reached through a pointer that may as well mean another bank, the place there.
+    pub(crate) other_bank: Option<Target>,
 }
 
 impl Value {
@@ -122,13 +124,25 @@ impl Value {
 
     /// One line for a person: `16 ($10)`, `PLAYING (1)` or `{x: 3, y: 4}`.
     pub fn display(&self, console: &Console) -> String {
-        if self.is_number() {
-            return match self.number(console) {
-                Ok(number) => self.ty.show(number),
-                Err(_) => "(not switched in)".to_owned(),
-            };
+        if matches!(self.storage, Storage::Memory(target) if target.rom_offset.is_some())
+            && self.address(console).is_none()
+        {
+            return format!("(`{}` is not switched in)", self.name());
         }
-        self.display_briefly(console, &mut { NUMBERS_SHOWN })
+        let shown = match self.number(console) {
+            Ok(number) => self.ty.show(number),
+            Err(_) if self.is_number() => "(not switched in)".to_owned(),
+            Err(_) => self.display_briefly(console, &mut { NUMBERS_SHOWN }),
+        };
+        match self.other_bank.filter(|_| self.is_in_memory()) {
+            Some(other) => {
+                let other = self.at(other, &Type::Void).name();
+                format!(
+                    "{shown} in the bank that is switched in; the pointer may mean `{other}` in another"
+                )
+            }
+            None => shown,
+        }
     }
 
     fn display_briefly(&self, console: &Console, room: &mut usize) -> String {
@@ -164,7 +178,10 @@ impl Value {
     /// A struct's fields (`x`), an array's elements (`[0]`), or what a pointer points to (`*`).
     pub fn children(&self, console: &Console) -> impl Iterator<Item = (String, Self)> {
         let pointee = match (&self.ty, self.number(console)) {
-            (Type::Pointer(_), Ok(address @ 1..)) => self.pointee(address),
+            (Type::Pointer(ty), Ok(1..)) => self
+                .loaded(console)
+                .ok()
+                .and_then(|pointer| pointer.part(0, ty)),
             _ => None,
         };
         let pointee = pointee.filter(|pointee| pointee.size().is_some());
@@ -214,6 +231,14 @@ impl Value {
         }
     }
 
+    /// Whether `NAME.field` may mean a part of it.
+    pub(crate) fn has_fields(&self) -> bool {
+        match &self.ty {
+            Type::Pointer(pointee) => matches!(**pointee, Type::Record(_) | Type::Tagged { .. }),
+            ty => matches!(ty, Type::Record(_)),
+        }
+    }
+
     pub(crate) fn is_number(&self) -> bool {
         !self.is_in_memory() || self.ty.bits().is_some()
     }
@@ -232,11 +257,12 @@ impl Value {
         Some(self.at(self.target().ok()?.moved(distance)?, ty))
     }
 
-    fn at(&self, target: Target, ty: &Type) -> Self {
+    pub(crate) fn at(&self, target: Target, ty: &Type) -> Self {
         Self {
             symbols: self.symbols.clone(),
             ty: self.symbols.completed(ty),
             storage: Storage::Memory(target),
+            other_bank: self.other_bank,
         }
     }
 
@@ -246,13 +272,28 @@ impl Value {
             Type::Array(ty, _) => self.part(index.checked_mul(ty.size()? as i64)?, ty),
             Type::Parts(parts) => self.part(*parts.get(usize::try_from(index).ok()?)?, &Type::BYTE),
             Type::Bytes(_) | Type::Number => self.part(index, &Type::Bytes(Some(1))),
+            Type::Integer { .. } if !self.is_in_memory() => self.part(index, &Type::Bytes(Some(1))),
             _ => None,
         }
     }
 
-    /// What it points to, if it is a pointer that holds this address.
-    pub(crate) fn pointee(&self, address: i64) -> Option<Self> {
-        Some(self.at(Target::number(address & 0xFFFF), self.ty.element()?))
+    /// The value of a pointer variable, with the bank that it points into. Anything else is unchanged.
+    pub(crate) fn loaded(&self, console: &Console) -> Result<Self> {
+        let (Type::Pointer(pointee), true) = (&self.ty, self.is_in_memory()) else {
+            return Ok(self.clone());
+        };
+        let address = self.number(console)? as u16;
+        let targets =
+            self.symbols
+                .pointer_targets(address, &self.symbols.completed(pointee), console);
+        Ok(Self {
+            storage: Storage::Computed(targets[0]),
+            other_bank: targets
+                .get(1)
+                .copied()
+                .filter(|_| targets[0].rom_offset.is_none()),
+            ..self.clone()
+        })
     }
 
     /// The numbers that it is made of, in order. Of a union they are its first member's.

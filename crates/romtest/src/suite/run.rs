@@ -12,7 +12,7 @@ use nestegg_symbols::Pair;
 
 use super::{Action, Limits, RunOptions, Step, verdict};
 use crate::error::Error;
-use crate::{Harness, Image, Input, Scope};
+use crate::{Harness, Image, Input};
 
 /// How long `press` holds a button, and then leaves it up. A game that takes two frames a turn
 /// still sees both.
@@ -136,10 +136,13 @@ impl<'a> Runner<'a> {
 
     fn call(&mut self, routine: &str, arguments: &[Pair], limits: Limits) -> Result<(), Fault> {
         let mut registers = self.harness.registers();
-        let scope = Scope::new(self.harness.symbols(), self.harness.console());
         for pair in arguments {
-            pair.set_register(&scope, &mut registers)
-                .map_err(Error::from)?;
+            pair.set_register(
+                self.harness.symbols(),
+                self.harness.console(),
+                &mut registers,
+            )
+            .map_err(Error::from)?;
         }
         let call = self.harness.call_with(routine, registers, limits.frames)?;
         self.returned = Some(call.registers);

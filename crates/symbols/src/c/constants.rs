@@ -1,66 +1,70 @@
-//! The constant expressions of array lengths, enumerators and bit fields.
+//! The constant expressions of `#if`, macros, array lengths, enumerators and bit fields.
 
-use tree_sitter::Node;
+use crate::arithmetic::{Int, Operand, Rules};
+use crate::expression::{Grammar, Node, TypeName};
+use crate::types::{Type, basic_type};
 
-use super::declarations::{Reader, children};
-use crate::expression::{Operator, Unary};
-use crate::types::Type;
+/// What has been declared where a constant expression stands.
+pub(super) trait Declarations {
+    fn enumerator(&self, name: &str) -> Option<i64>;
 
-impl<'a> Reader<'a> {
-    pub(super) fn constant(&mut self, node: Node<'a>) -> Option<i64> {
-        self.nested(|reader| {
-            let field = |name| node.child_by_field_name(name);
-            let operator = field("operator").map(|operator| reader.text(operator));
-            match node.kind() {
-                "number_literal" => reader.text(node).parse().ok(),
-                "identifier" => reader.enumerators.get(reader.text(node)).copied(),
-                "parenthesized_expression" => reader.constant(*children(node).first()?),
-                "cast_expression" => {
-                    let ty = reader.type_of(field("type")?)?;
-                    ty.wrap(reader.constant(field("value")?)?)
-                }
-                "unary_expression" => {
-                    Some(Unary::parse(operator?)?.apply(reader.constant(field("argument")?)?))
-                }
-                "binary_expression" => {
-                    let (left, right) = (field("left")?, field("right")?);
-                    Operator::parse(operator?)?
-                        .apply(reader.constant(left)?, reader.constant(right)?)
-                }
-                "conditional_expression" => match reader.constant(field("condition")?)? {
-                    0 => reader.constant(field("alternative")?),
-                    _ => reader.constant(field("consequence")?),
-                },
-                "sizeof_expression" => {
-                    let ty = reader.type_of(field("type").or(field("value"))?)?;
-                    ty.size().map(|size| size as i64)
-                }
-                _ => None,
+    /// The type of a variable, or the one that a typedef or a `struct TAG` names.
+    fn type_of(&self, _name: &str) -> Option<Type> {
+        None
+    }
+
+    fn constant(&self, text: &str, rules: Rules) -> Option<Operand> {
+        let grammar = Grammar {
+            is_type: &|name| self.enumerator(name).is_none(),
+            is_struct: &|_| true,
+            has_octal: true,
+        };
+        self.fold(&grammar.parse(text).ok()?, rules)
+    }
+
+    fn fold(&self, node: &Node, rules: Rules) -> Option<Operand> {
+        let fold = |node: &Node| self.fold(node, rules);
+        let size = |ty: Type| Some(rules.operand(ty.size()? as i64, &Type::WORD));
+        let result = match node {
+            Node::Number(number) => *number,
+            Node::Name(name) => Operand {
+                value: self.enumerator(name)?,
+                int: Int::Signed,
+            },
+            Node::Unary(operator, inner) => operator.apply(fold(inner)?)?,
+            Node::Binary(operator, left, right) => operator.apply(fold(left)?, fold(right)?)?,
+            Node::Conditional(parts) => {
+                fold(&parts[if fold(&parts[0])?.value == 0 { 2 } else { 1 }])?
             }
+            Node::Cast(name, inner) => {
+                let ty = self.type_named(name)?;
+                rules.operand(ty.wrap(fold(inner)?.value)?, &ty)
+            }
+            Node::SizeOf(inner) => size(self.type_of_part(inner)?)?,
+            Node::SizeOfType(name) => size(self.type_named(name)?)?,
+            _ => return None,
+        };
+        Some(match rules {
+            Rules::C => result,
+            Rules::Unbounded => Operand::unbounded(result.value),
         })
     }
 
-    /// The type that a type's name or a variable has, as far as `sizeof` is commonly given.
-    fn type_of(&mut self, node: Node<'a>) -> Option<Type> {
-        self.nested(|reader| {
-            let field = |name| node.child_by_field_name(name);
-            match node.kind() {
-                "type_descriptor" => {
-                    let base = reader.specifier(field("type")?, None)?;
-                    Some(reader.declarator(field("declarator"), base).ty)
-                }
-                "identifier" => Some(
-                    reader
-                        .types
-                        .get(reader.text(node))?
-                        .completed(reader.tagged),
-                ),
-                "parenthesized_expression" => reader.type_of(*children(node).first()?),
-                "subscript_expression" | "pointer_expression" => {
-                    reader.type_of(field("argument")?)?.element().cloned()
-                }
-                _ => None,
+    fn type_named(&self, name: &TypeName) -> Option<Type> {
+        let base = self
+            .type_of(&name.base)
+            .or_else(|| basic_type(&name.base))?;
+        Some(base.behind_pointers(name.pointers))
+    }
+
+    /// The type of a variable or an element, which is what `sizeof` is commonly given.
+    fn type_of_part(&self, node: &Node) -> Option<Type> {
+        match node {
+            Node::Name(name) => self.type_of(name),
+            Node::Index(whole, _) | Node::Dereference(whole) => {
+                self.type_of_part(whole)?.element().cloned()
             }
-        })
+            _ => None,
+        }
     }
 }

@@ -7,17 +7,15 @@ use std::sync::Arc;
 
 use tree_sitter::{Node, Parser};
 
+use super::constants::Declarations;
 use super::preprocessor::Source;
 use super::unit::{Global, Unit};
-use crate::expression::Expression;
-use crate::types::{Enumeration, Field, Record, Type};
+use crate::arithmetic::Rules;
+use crate::table::Constant;
+use crate::types::{Enumeration, Field, Record, Type, basic_type};
 
 /// Source that nests deeper than this is not read.
 const MAX_NESTING: usize = 48;
-const INT: Type = Type::Integer {
-    size: 2,
-    signed: true,
-};
 
 /// How enums and bit fields are stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,15 +69,34 @@ pub(super) fn read(source: &Source, dialect: Dialect, tagged: &mut Vec<Option<Ty
         reader.outside_functions(node);
     }
     for (name, body) in &source.macros {
-        let enumerator = |name: &str| reader.enumerators.get(name).copied();
-        let value = body
-            .parse::<Expression>()
-            .ok()
-            .and_then(|body| body.constant(&enumerator));
-        let constant = value.map(|value| (name.clone(), value, Type::Number));
-        reader.unit.constants.extend(constant);
+        let [unbounded, in_c] =
+            [Rules::Unbounded, Rules::C].map(|rules| reader.constant(body, rules));
+        if let Some(unbounded) = unbounded {
+            let in_c = in_c.unwrap_or(unbounded);
+            let constant = Constant {
+                value: unbounded.value,
+                value_in_c: in_c.value,
+                ty: in_c.int.ty(),
+            };
+            reader.unit.constants.push((name.clone(), constant));
+        } else if let Some(ty) = basic_type(body.trim()) {
+            reader.unit.type_names.push((name.clone(), ty));
+        }
     }
     reader.unit
+}
+
+impl Declarations for Reader<'_> {
+    fn enumerator(&self, name: &str) -> Option<i64> {
+        self.enumerators.get(name).copied()
+    }
+
+    fn type_of(&self, name: &str) -> Option<Type> {
+        match name.split_once(' ') {
+            Some(("struct" | "union" | "enum", tag)) => self.tagged[*self.tags.get(tag)?].clone(),
+            _ => Some(self.types.get(name)?.completed(self.tagged)),
+        }
+    }
 }
 
 pub(super) fn children(node: Node<'_>) -> Vec<Node<'_>> {
@@ -91,6 +108,11 @@ pub(super) fn children(node: Node<'_>) -> Vec<Node<'_>> {
 impl<'a> Reader<'a> {
     pub(super) fn text(&self, node: Node) -> &'a str {
         self.source.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    /// cc65 2.19 works these out in more bits than their types have.
+    fn number(&self, node: Node) -> Option<i64> {
+        Some(self.constant(self.text(node), Rules::Unbounded)?.value)
     }
 
     pub(super) fn has_class(&self, declaration: Node, class: &str) -> bool {
@@ -162,6 +184,11 @@ impl<'a> Reader<'a> {
                 let outer = self.types.insert(declarator.name, declarator.ty.clone());
                 self.shadowed.push((declarator.name, outer));
             }
+            if node.kind() == "type_definition" {
+                self.unit
+                    .type_names
+                    .push((declarator.name.to_owned(), declarator.ty.clone()));
+            }
             declared.push(declarator);
         }
         if declared.is_empty() && node.kind() == "field_declaration" {
@@ -182,7 +209,7 @@ impl<'a> Reader<'a> {
                 "function_declarator" => (ty, parameters) = (Type::Function, field("parameters")),
                 "array_declarator" => {
                     let element = ty.completed(self.tagged);
-                    ty = match field("size").map(|size| self.constant(size)) {
+                    ty = match field("size").map(|size| self.number(size)) {
                         None => Type::array_of(element, initializer.and_then(length_of)),
                         Some(length) => (length.and_then(|length| length.try_into().ok()))
                             .map_or(Type::Void, |length| Type::array_of(element, Some(length))),
@@ -227,11 +254,17 @@ impl<'a> Reader<'a> {
             self.tagged.len() - 1
         });
         self.tags.extend(tag.map(|tag| (tag, id)));
-        if let Some(body) = body.filter(|body| !body.has_error()) {
+        if let Some(body) = body.filter(|&body| is_readable(body)) {
             self.tagged[id] = self.nested(|reader| match keyword {
                 "enum" => reader.enumeration(name.clone(), body),
                 _ => reader.record(name.clone(), body, keyword == "union"),
             });
+        }
+        if tag.is_some() && body.is_some() {
+            let defined = self.tagged[id].clone();
+            self.unit
+                .type_names
+                .extend(defined.map(|ty| (name.to_string(), ty)));
         }
         Some(Type::Tagged { id, name }.completed(self.tagged))
     }
@@ -241,7 +274,7 @@ impl<'a> Reader<'a> {
         for enumerator in children(body) {
             let name = self.text(enumerator.child_by_field_name("name")?);
             if let Some(value) = enumerator.child_by_field_name("value") {
-                next = self.constant(value)?;
+                next = self.number(value)?;
             }
             self.enumerators.insert(name, next);
             values.push((name.to_owned(), next));
@@ -258,7 +291,7 @@ impl<'a> Reader<'a> {
             signed,
             values,
         }));
-        let typed = |(name, value)| (name, value, ty.clone());
+        let typed = |(name, value)| (name, Constant::new(value, ty.clone()));
         self.unit.constants.extend(constants.into_iter().map(typed));
         Some(ty)
     }
@@ -283,7 +316,7 @@ impl<'a> Reader<'a> {
             }
             for (index, Declarator { name, mut ty, .. }) in declared.into_iter().enumerate() {
                 let width = match widths.get(index) {
-                    Some(&clause) => Some(self.constant(*children(clause).first()?)?),
+                    Some(&clause) => Some(self.number(*children(clause).first()?)?),
                     None => None,
                 };
                 if is_union {
@@ -312,7 +345,14 @@ impl<'a> Reader<'a> {
                         ty.size()?
                     };
                 }
-                size = size.max(end + bytes_of(bits));
+                // Bit fields that end a struct take only the bytes that they need.
+                size = size.max(
+                    end + if is_union {
+                        bytes_of(bits)
+                    } else {
+                        bits.div_ceil(8)
+                    },
+                );
                 match &ty {
                     Type::Record(inner) if name.is_empty() => fields.extend(inner.moved(offset)),
                     _ if name.is_empty() => {}
@@ -326,25 +366,6 @@ impl<'a> Reader<'a> {
         }
         Record::new(name, size, fields).map(|record| Type::Record(Arc::new(record)))
     }
-}
-
-fn basic_type(text: &str) -> Option<Type> {
-    let has = |word| text.split_whitespace().any(|written| written == word);
-    let (size, signed) = match text {
-        "void" => return Some(Type::Void),
-        "bool" | "_Bool" | "uint8_t" => (1, false),
-        "int8_t" => (1, true),
-        "uint16_t" | "size_t" | "uintptr_t" => (2, false),
-        "int16_t" | "ptrdiff_t" | "intptr_t" => return Some(INT),
-        "uint32_t" => (4, false),
-        "int32_t" => (4, true),
-        _ if has("char") => (1, has("signed")),
-        _ if has("double") || text.matches("long").count() > 1 => return None,
-        _ if has("long") => (4, !has("unsigned")),
-        _ if ["int", "short", "signed", "unsigned"].into_iter().any(has) => (2, !has("unsigned")),
-        _ => return None,
-    };
-    Some(Type::Integer { size, signed })
 }
 
 /// How many elements an initializer gives an array.
@@ -366,4 +387,21 @@ fn length_of(initializer: Node) -> Option<usize> {
         }
         _ => None,
     }
+}
+
+/// Whether a body has no syntax error. The grammar takes a bit field without a name for one whose
+/// name is missing.
+fn is_readable(body: Node) -> bool {
+    let mut unread = vec![body];
+    while let Some(node) = unread.pop() {
+        let is_bit_field = || {
+            node.next_sibling()
+                .is_some_and(|next| next.kind() == "bitfield_clause")
+        };
+        if node.is_error() || node.is_missing() && !is_bit_field() {
+            return false;
+        }
+        unread.extend(node.children(&mut node.walk()).filter(Node::has_error));
+    }
+    true
 }

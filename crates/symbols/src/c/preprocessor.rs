@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::rc::Rc;
 
-use crate::expression::Expression;
+use super::constants::Declarations;
+use crate::arithmetic::Rules;
 
 const MAX_DEPTH: usize = 32;
 /// What is left of `cdecl`, which changes where a function's parameters are.
@@ -23,7 +24,7 @@ const PREDEFINED: [(&str, &str); 10] = [
     ("__zp", ""),
 ];
 
-/// C with no directives, macros or comments left, and with its numbers in decimal.
+/// C with no directives, macros or comments left.
 #[derive(Default)]
 pub(super) struct Source {
     pub(super) text: String,
@@ -188,7 +189,7 @@ impl<'a> Preprocessor<'a> {
             }
         }
         let expanded = self.expand(&text, &mut Vec::new()).ok()?;
-        expanded.parse::<Expression>().ok()?.constant(&|_| Some(0))
+        Some(NoDeclarations.constant(&expanded, Rules::Unbounded)?.value)
     }
 
     fn define(&mut self, definition: &str) {
@@ -223,10 +224,7 @@ impl<'a> Preprocessor<'a> {
                     self.substitute(found, &arguments, open)?
                 }
                 _ => {
-                    match number(token) {
-                        Some(number) => _ = write!(expanded, "{number}"),
-                        None => expanded.push_str(token),
-                    }
+                    expanded.push_str(token);
                     continue;
                 }
             };
@@ -359,18 +357,11 @@ fn split_arguments(call: &str) -> Option<(Vec<&str>, &str)> {
     None
 }
 
-/// The value of `0x1Fu`, `017` or `'A'`.
-fn number(token: &str) -> Option<i64> {
-    match token.as_bytes() {
-        [b'\'', character, b'\''] => Some((*character).into()),
-        b"'\\0'" => Some(0),
-        b"'\\n'" => Some(10),
-        [b'0', b'0'..=b'7', ..] => {
-            i64::from_str_radix(token.trim_end_matches(['u', 'U', 'l', 'L']), 8).ok()
-        }
-        [b'0'..=b'9', ..] => {
-            crate::text::parse_number(token.trim_end_matches(['u', 'U', 'l', 'L']))
-        }
-        _ => None,
+/// In an `#if`, a name that is no macro is 0.
+struct NoDeclarations;
+
+impl Declarations for NoDeclarations {
+    fn enumerator(&self, _: &str) -> Option<i64> {
+        Some(0)
     }
 }

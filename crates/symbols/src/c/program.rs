@@ -12,6 +12,7 @@ use crate::lines::{Lines, common_ending};
 use crate::place::Target;
 use crate::table::{Module, Named, Slot, Symbol, Table, is_cc65s_label};
 use crate::text;
+use crate::types::Type;
 
 /// A larger source file gives no types.
 const MAX_SOURCE_SIZE: usize = 4 << 20;
@@ -66,6 +67,25 @@ impl Table {
             })
         };
         Preprocessor::new(&include, budget).run(self.c_sources.get(&root)?)
+    }
+
+    /// Gives an array in RAM that is declared as `name[]` the length that its label has room for.
+    fn with_length(&self, ty: &Type, symbol: &Symbol) -> Type {
+        let (Type::Array(element, None), true) = (ty, symbol.is_variable) else {
+            return ty.clone();
+        };
+        let stride = element.size().unwrap_or(1);
+        // The C name may be an alias of the label that reserves the bytes.
+        let label = symbol
+            .target
+            .position()
+            .and_then(|start| self.by_position.get(&start));
+        let reserved = label.and_then(|&label| self.symbols[label].size);
+        let size = reserved
+            .filter(|&size| size > stride)
+            .or_else(|| self.room_of(symbol));
+        let length = size.and_then(|size| size.checked_div(stride));
+        Type::Array(element.clone(), length.filter(|&length| length > 0))
     }
 
     /// The symbols that a C name of a module can stand for.
@@ -141,9 +161,20 @@ impl CProgram {
     }
 
     fn add_globals(&mut self, table: &Table, module: &Module, unit: Unit) {
-        for (name, value, ty) in unit.constants {
-            let known = self.constants.entry(name).or_insert(Some((value, ty)));
-            known.take_if(|known| known.0 != value);
+        for (name, constant) in unit.constants {
+            let value = constant.value;
+            let known = self.constants.entry(name).or_insert(Some(constant));
+            known.take_if(|known| known.value != value);
+        }
+        // A struct that one file only declares may be defined in another.
+        let types = unit
+            .type_names
+            .into_iter()
+            .map(|(name, ty)| (name, ty.completed(&self.tagged)));
+        for (name, ty) in types.filter(|(_, ty)| ty.size().is_some()) {
+            let layout = |ty: &Type| (ty.to_string(), ty.size());
+            let known = self.type_names.entry(name).or_insert(Some(ty.clone()));
+            known.take_if(|known| layout(known) != layout(&ty));
         }
         for global in unit.globals {
             for (index, symbol) in table.symbols_for(&global.name, global.is_static, module) {
@@ -154,7 +185,9 @@ impl CProgram {
                     self.misfits += 1;
                     self.globals.remove(&index);
                 } else if global.is_defined || !self.globals.contains_key(&index) {
-                    self.globals.insert(index, global.ty.clone());
+                    self.globals
+                        .insert(index, table.with_length(&global.ty, symbol));
+                    self.global_at.insert(symbol.target, index);
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::table::Constant;
 use crate::types::Type;
 
 pub(super) struct Global {
@@ -17,7 +18,9 @@ pub(super) struct Global {
 pub(super) struct Unit {
     pub(super) globals: Vec<Global>,
     pub(super) functions: Vec<Function>,
-    pub(super) constants: Vec<(String, i64, Type)>,
+    pub(super) constants: Vec<(String, Constant)>,
+    /// Typedefs, macros that stand for a type, and `struct TAG` and its like.
+    pub(super) type_names: Vec<(String, Type)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,14 +1,15 @@
 //! ld65's debug file: lines of `kind key=value,...` that refer to each other by id.
 
 mod segments;
+mod symbols;
 
 use std::collections::{HashMap, HashSet};
 
 use crate::error::SymbolsError;
 use crate::lines::{Language, Lines, SourceFile, Stretch};
-use crate::place::{ROM_START, Target};
-use crate::table::{Module, Role, RomSegment, Scope, Slot, Symbol, Table, is_ram};
-use crate::text::{self, ld65_value};
+use crate::place::Target;
+use crate::table::{Module, RomSegment, Scope, Slot, Table, is_ram};
+use crate::text;
 
 use segments::{Seen, Segment};
 
@@ -89,12 +90,18 @@ pub(super) fn parse<'a>(
     let mut table = Table {
         scopes: file.scopes(),
         slots: file.slots(),
+        outputs: file
+            .all("seg")
+            .filter_map(|segment| segment.text("oname"))
+            .map(str::to_owned)
+            .collect(),
         c_stack_uses: file.c_stack_uses(&spans),
         ..Table::default()
     };
     add_layout(&segments, &spans, &mut table);
     file.add_sources(&spans, &mut table);
     file.add_symbols(&segments, &spans, &mut table);
+    file.add_equate_uses(&spans, &mut table);
     Ok(table)
 }
 
@@ -157,6 +164,7 @@ impl<'a> DebugFile<'a> {
                 name,
                 parent,
                 is_in_library,
+                is_struct: scope.text("type") == Some("struct"),
             })
         })
     }
@@ -263,79 +271,5 @@ impl<'a> DebugFile<'a> {
             }));
         }
         table.lines = Lines::new(files, stretches);
-    }
-
-    fn add_symbols(
-        &self,
-        segments: &HashMap<usize, Segment>,
-        spans: &HashMap<usize, Span>,
-        table: &mut Table,
-    ) {
-        let exports: HashSet<usize> = self
-            .all("sym")
-            .filter_map(|sym| sym.number("exp"))
-            .collect();
-        let proc_of = |scope: Record| scope.number("sym").zip(scope.number("id"));
-        let procs: HashMap<usize, usize> = self.all("scope").filter_map(proc_of).collect();
-        let scope_of = self.by_id("sym", |symbol| symbol.number("scope"));
-        // ca65 gives no size to a label on a line of its own, but the next line has one.
-        let mut first_lines = HashMap::<Target, usize>::new();
-        for span in spans
-            .values()
-            .filter(|span| span.is_reserved || span.is_data)
-        {
-            let size = first_lines.entry(span.start).or_insert(span.size);
-            *size = span.size.min(*size);
-        }
-
-        for record in self.all("sym") {
-            let (Some(id), Some(name)) = (record.number("id"), record.text("name")) else {
-                continue;
-            };
-            let value = record
-                .text("val")
-                .and_then(|value| ld65_value(value.strip_prefix("0x")?));
-            let segment = record.number("seg").and_then(|id| segments.get(&id));
-            let seen = segment.map(|segment| segment.seen);
-            let is_label = record.text("type") == Some("lab");
-            let is_register = matches!(value, Some(0x2000..=0x2007 | 0x4000..=0x4017));
-            let inner_scope = procs.get(&id).copied();
-            let role = match (seen, Role::of_label(name)) {
-                (Some(Seen::Never), _) | (_, Role::Silent) => Role::Silent,
-                _ if inner_scope.is_some() => Role::Routine,
-                (Some(Seen::InRom { .. }), _) if name.starts_with('_') => Role::Routine,
-                _ if is_register || is_label => Role::Label,
-                _ => Role::Silent,
-            };
-            let target = match (segment, value) {
-                (Some(segment), Some(value)) => segment.target(value),
-                _ => Target {
-                    value,
-                    rom_offset: None,
-                },
-            };
-            let is_variable = (is_label || segment.is_some())
-                && seen != Some(Seen::Never)
-                && inner_scope.is_none()
-                && target.value.is_some_and(is_ram);
-            // In ROM, a plain label's size is only that of the rest of its line.
-            let is_sized = inner_scope.is_some() || target.value < Some(ROM_START.into());
-            let size = record.number("size").filter(|_| is_sized);
-            let first_line = first_lines.get(&target).filter(|_| is_variable && is_label);
-            // A cheap local (`@loop`) has a parent label in place of a scope.
-            let parents_scope = || scope_of.get(&record.number("parent")?).copied();
-            table.add(Symbol {
-                name: name.to_owned(),
-                scope: record.number("scope").or_else(parents_scope),
-                inner_scope,
-                target,
-                size: size.or(is_register.then_some(1)),
-                first_line_size: first_line.copied(),
-                parts: None,
-                role,
-                exported: exports.contains(&id),
-                is_variable,
-            });
-        }
     }
 }

@@ -79,6 +79,8 @@ pub(super) fn parse(file: &[u8]) -> Result<Table, SymbolsError> {
             },
             exported: symbol.is_global(),
             is_variable: is_seen && !is_function && target.value.is_some_and(is_ram),
+            // llvm-mos places the hardware's registers with absolute symbols too.
+            is_constant: is_constant && !matches!(target.value, Some(0x2000..=0x401F)),
             ..Symbol::default()
         });
     }

@@ -50,8 +50,11 @@ pub(super) fn parse_map<'a>(
         for export in line.split_whitespace().collect::<Vec<_>>().chunks(3) {
             let symbol = match *export {
                 [name, value, flags] => ld65_symbol(name, value).map(|symbol| match flags {
-                    flags if flags.contains('L') => symbol,
-                    _ => silent(symbol),
+                    flags if flags.contains('L') => Symbol {
+                        is_constant: false,
+                        ..symbol
+                    },
+                    _ => constant(symbol),
                 }),
                 _ => None,
             };
@@ -84,8 +87,9 @@ fn label(name: &str, address: Option<usize>, rom_offset: Option<usize>) -> Symbo
     }
 }
 
-fn silent(symbol: Symbol) -> Symbol {
+fn constant(symbol: Symbol) -> Symbol {
     Symbol {
+        is_constant: symbol.target.value < Some(ROM_START.into()),
         role: Role::Silent,
         is_variable: false,
         ..symbol
@@ -107,9 +111,12 @@ fn ld65_symbol(name: &str, value: &str) -> Option<Symbol> {
         // Exported constants are listed too, and only they can be negative.
         let mut constant = label(name, None, None);
         constant.target.value = Some(value);
+        constant.is_constant = true;
         return Some(constant);
     };
-    Some(label(name, Some(address & 0xFFFF), None))
+    let mut symbol = label(name, Some(address & 0xFFFF), None);
+    symbol.is_constant = is_ram(value & 0xFFFF) && !symbol.is_variable;
+    Some(symbol)
 }
 
 /// `MEMORY:OFFSET[-LAST]:NAME[:COMMENT]`, with the memory named as by Mesen 1 or Mesen 2.

@@ -308,3 +308,39 @@ fn the_games_own_name_wins_over_one_that_a_library_keeps_to_itself() {
         (Ok(0x300), Ok(0x10))
     );
 }
+
+#[test]
+fn the_files_of_a_makefile_without_debug_information_are_found() {
+    let program = Program::in_c("-O", &[("main.c", "char lives;\nvoid main(void) {}")]);
+    assert_eq!(program.harness().symbols().advice(), None);
+    fs::remove_file(program.path("game.dbg")).unwrap();
+    let link =
+        "ld65 -C program.cfg -o game.nes --dbgfile dbg.txt -Ln labels.txt program.o main.o nes.lib";
+    let advice = || program.harness().symbols().advice().unwrap();
+    for command in ["cc65 main.c", "ca65 -g main.s", link] {
+        program.run(command);
+    }
+    assert!(advice().contains("pass `-g` to cc65"), "{}", advice());
+
+    program.run("ca65 -D MAPPER=2 program.s");
+    program.run(link);
+    assert_eq!(program.harness().address("lives").unwrap(), 0x300);
+    assert!(!advice().contains("--dbgfile"), "{}", advice());
+
+    // Neither file is for another ROM in the same folder.
+    fs::copy(program.path("game.nes"), program.path("other.nes")).unwrap();
+    assert!(
+        Symbols::beside(program.path("other.nes"))
+            .unwrap()
+            .is_empty()
+    );
+    fs::remove_file(program.path("other.nes")).unwrap();
+
+    fs::rename(program.path("labels.txt"), program.path("kept")).unwrap();
+    let error = program.harness().address("lives").unwrap_err().to_string();
+    assert!(error.contains("pass `-g` to both cc65 and ca65"), "{error}");
+
+    fs::rename(program.path("kept"), program.path("labels.txt")).unwrap();
+    fs::remove_file(program.path("dbg.txt")).unwrap();
+    assert_eq!(program.harness().address("lives").unwrap(), 0x300);
+}

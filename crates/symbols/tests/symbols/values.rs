@@ -1,6 +1,6 @@
 //! C types, and expressions over them.
 
-use nestegg_romtest::{Harness, RunOptions, Scope, Suite};
+use nestegg_romtest::{Harness, Scope};
 
 use crate::program::Program;
 
@@ -159,19 +159,7 @@ fn values_are_shown_taken_apart_and_set() {
 #[test]
 fn a_test_reads_a_variable_at_its_own_width_or_is_refused() {
     let program = program();
-    let outcome = |step: &str| {
-        let text = format!(
-            "rom = 'game.nes'\n[[case]]\nname = 'x'\nsteps = [{{ until = 'main' }}, {{ {step} }}]"
-        );
-        match Suite::open(program.write("test.toml", text)) {
-            Ok(suite) => suite
-                .run(&RunOptions::default())
-                .remove(0)
-                .failure
-                .map(|it| it.message),
-            Err(error) => Some(error.to_string()),
-        }
-    };
+    let outcome = |step: &str| crate::failure(&program, step);
     for step in [
         "expect = { score = 288, clock = 100000, state = 'OVER', player.x = '< 0' }",
         "expect = { player = 253 }",

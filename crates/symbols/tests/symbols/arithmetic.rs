@@ -82,7 +82,7 @@ impl Generator {
         let (form, is_narrow) = match (self.random.rand_range(0..10), operator) {
             (0, _) => (format!("({ty})A"), ty.ends_with("char")),
             (1, _) => (format!("{unary} A"), unary == "!"),
-            // cc65 2.19 loses the sign of a first branch that it widens to `unsigned long`.
+            // cc65 2.19 fails to widen a first branch that is itself a `?:`.
             (2, _) => ("(v0 & 1) ? A : (int)B".to_owned(), false),
             (_, "<<" | ">>") => (format!("A {operator} (B & 15)"), false),
             (_, "/" | "%") => (format!("A {operator} (B | 1)"), false),

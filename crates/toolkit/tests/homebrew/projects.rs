@@ -316,7 +316,7 @@ fn each_level_of_an_ldtk_project_is_a_map() {
         let cells = harness.read_word(map).unwrap();
         assert_eq!(harness.console().peek(cells + 1), id);
     }
-    assert_eq!(harness.address("KIND_HILL").unwrap(), 6);
+    assert_eq!(harness.symbols().value("KIND_HILL"), Ok(6));
 }
 
 #[test]

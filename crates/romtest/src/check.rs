@@ -6,6 +6,7 @@ mod c_stack;
 mod cpu;
 mod finding;
 mod hang;
+mod kind;
 mod pads;
 mod power_on;
 mod ppu;
@@ -20,8 +21,9 @@ use nestegg::Console;
 use crate::observe::{self, Executed};
 use crate::{Cycles, Harness, InputScript};
 
-pub use finding::{Finding, Kind, UnknownKind};
+pub use finding::Finding;
 use finding::{Findings, Moment};
+pub use kind::{Kind, UnknownKind};
 pub use watchers::Watchers;
 
 /// A run to check.

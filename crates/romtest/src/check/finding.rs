@@ -1,127 +1,13 @@
-//! What the checker reports, and folding repeats.
+//! What the checker reports. Repeats at one instruction are counted as one finding.
 
 use std::collections::HashMap;
 use std::fmt;
-use std::str::FromStr;
 
 use nestegg::Console;
 
+use super::Kind;
 use crate::harness::STACK_PAGE;
 use crate::{Place, Symbols};
-
-/// A kind of fault. It displays as, and parses from, a name such as `uninit-read`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Kind {
-    /// RAM is read before anything has been written to it.
-    UninitRead,
-    /// `$2007` is used while the PPU is drawing.
-    VramDuringRender,
-    /// Sprites are copied to the PPU while it is drawing.
-    OamDmaDuringRender,
-    /// A PPU register is written in the first frame, when a front-loading NES ignores it.
-    PpuWarmUp,
-    /// A sample fetch made a pad skip a button, and the pad was not read again.
-    DmcPadRead,
-    /// The stack left its page, or went below the stated floor.
-    StackOverflow,
-    /// An opcode stopped the CPU.
-    Jam,
-    /// An opcode's result differs between consoles.
-    UnstableOpcode,
-    /// A write to the board disagrees with the ROM at that address.
-    BusConflict,
-    /// The picture or sound depends on what RAM holds at power-on.
-    PowerOnRam,
-    /// The game has stopped for good, and no button brings it back.
-    Hang,
-    /// The CPU goes into padding, data or unwritten RAM.
-    WildJump,
-    /// cc65's stack of arguments and locals runs into variables.
-    CStackOverflow,
-    /// Tiles or palettes are shown that nothing has written.
-    UninitVram,
-    /// Sprites are shown that nothing has written.
-    UninitOam,
-    /// A bank is used before it is selected.
-    UnsetBank,
-    /// A store goes to ROM, on a board with no registers there.
-    RomWrite,
-    /// A value is used that was read where nothing answers.
-    OpenBus,
-    /// Colour `$0D` is shown, which some televisions take for a sync pulse.
-    ForbiddenColour,
-}
-
-impl Kind {
-    /// Every kind.
-    pub const ALL: &[Self] = &[
-        Self::UninitRead,
-        Self::VramDuringRender,
-        Self::OamDmaDuringRender,
-        Self::PpuWarmUp,
-        Self::DmcPadRead,
-        Self::StackOverflow,
-        Self::Jam,
-        Self::UnstableOpcode,
-        Self::BusConflict,
-        Self::PowerOnRam,
-        Self::Hang,
-        Self::WildJump,
-        Self::CStackOverflow,
-        Self::UninitVram,
-        Self::UninitOam,
-        Self::UnsetBank,
-        Self::RomWrite,
-        Self::OpenBus,
-        Self::ForbiddenColour,
-    ];
-
-    /// The name in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::UninitRead => "uninit-read",
-            Self::VramDuringRender => "vram-during-render",
-            Self::OamDmaDuringRender => "oam-dma-during-render",
-            Self::PpuWarmUp => "ppu-warm-up",
-            Self::DmcPadRead => "dmc-pad-read",
-            Self::StackOverflow => "stack-overflow",
-            Self::Jam => "jam",
-            Self::UnstableOpcode => "unstable-opcode",
-            Self::BusConflict => "bus-conflict",
-            Self::PowerOnRam => "power-on-ram",
-            Self::Hang => "hang",
-            Self::WildJump => "wild-jump",
-            Self::CStackOverflow => "c-stack-overflow",
-            Self::UninitVram => "uninit-vram",
-            Self::UninitOam => "uninit-oam",
-            Self::UnsetBank => "unset-bank",
-            Self::RomWrite => "rom-write",
-            Self::OpenBus => "open-bus",
-            Self::ForbiddenColour => "forbidden-colour",
-        }
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-/// A name that is not that of a [`Kind`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{0}` is not a kind of finding")]
-pub struct UnknownKind(String);
-
-impl FromStr for Kind {
-    type Err = UnknownKind;
-
-    fn from_str(name: &str) -> Result<Self, UnknownKind> {
-        let found = Self::ALL.iter().find(|kind| kind.name() == name);
-        found.copied().ok_or_else(|| UnknownKind(name.to_owned()))
-    }
-}
 
 /// A fault of one kind at one instruction. It displays as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -189,7 +75,7 @@ pub(super) struct Findings {
     allowed: Vec<Kind>,
     /// Each with the cycle on which it first happened.
     found: HashMap<(Kind, Place), (u64, Finding)>,
-    /// Those that nobody has been told of.
+    /// The findings that `take_news` has not returned yet.
     news: Vec<(Kind, Place)>,
     /// The latest cycle on which a finding was counted.
     pub(super) counted_at: u64,
@@ -214,7 +100,7 @@ impl Findings {
         self.add_repeated(kind, at, 1, detail);
     }
 
-    /// For a state of affairs, which has no number of times.
+    /// Adds a finding about a lasting condition, whose repeats are not counted.
     pub(super) fn add_once(
         &mut self,
         kind: Kind,

@@ -1,8 +1,20 @@
-//! Finding what works in a forgiving emulator and breaks on a console, and what breaks anywhere.
+//! Finding bugs in a running game, above all those that only show on a real console.
+//!
+//! # Adding a check
+//!
+//! 1. Add a variant to [`Kind`], in `check/kind.rs`. Its name in reports, `--allow` and the
+//!    debugger's exception filters all come from that one line.
+//! 2. Write the check in a file in `check/`; `cartridge.rs` is a short example. It looks at each
+//!    step as a [`Seen`], and calls [`Findings::add`] with a message that says what happened and
+//!    what to do about it.
+//! 3. Give it a field in [`Watchers`], and call it from `observe_devices` (steps that use the PPU,
+//!    the APU or the mapper), from `end_frame`, or, if it must see every instruction, from `observe`.
+//! 4. In `tests/romtest/check*.rs`, test a program that has the bug and one that nearly has it.
+//! 5. Add a row to the table of kinds in `docs/testing-reference.md`.
 
 mod banks;
-mod board;
 mod c_stack;
+mod cartridge;
 mod cpu;
 mod finding;
 mod hang;
@@ -11,10 +23,14 @@ mod pads;
 mod power_on;
 mod ppu;
 mod shown;
+mod sprite_zero;
+mod sprites;
 mod uninit;
 mod usage;
 mod watchers;
 mod wild;
+
+use std::num::NonZeroU8;
 
 use nestegg::Console;
 
@@ -26,7 +42,7 @@ use finding::{Findings, Moment};
 pub use kind::{Kind, UnknownKind};
 pub use watchers::Watchers;
 
-/// A run to check.
+/// Runs a game and reports its bugs, as `nesrun check` does. [`Kind`] lists what it looks for.
 ///
 /// ```no_run
 /// use nestegg_romtest::{Check, Harness};
@@ -48,6 +64,9 @@ pub struct Check {
     pub stack_floor: Option<u16>,
     /// The kinds not to report.
     pub allow: Vec<Kind>,
+    /// How many console frames a game frame is meant to take: 2 for a game that is designed to run
+    /// at 30 frames a second. Only frames beyond these count as lag.
+    pub frame_interval: NonZeroU8,
 }
 
 /// What a [`Check`] found.
@@ -56,11 +75,11 @@ pub struct Check {
 pub struct Report {
     /// The faults, in order of time.
     pub findings: Vec<Finding>,
-    /// The frames that were shown, and at whose end the CPU was working rather than waiting.
+    /// The lag frames, as in [`Profile::lag_frames`](crate::Profile::lag_frames).
     pub lag_frames: Vec<u64>,
-    /// The cycles outside wait loops, in the frames that were shown.
+    /// The cycles that game frames used, as in [`Profile::busy`](crate::Profile::busy).
     pub busy: Cycles,
-    /// The lowest address that was pushed to.
+    /// The lowest address that the stack reached.
     pub lowest_stack: u16,
 }
 
@@ -100,10 +119,12 @@ impl Check {
             input: InputScript::default(),
             stack_floor: None,
             allow: Vec::new(),
+            frame_interval: NonZeroU8::MIN,
         }
     }
 
-    /// Runs a copy of the harness, which must not have run yet: all its RAM counts as unwritten.
+    /// Checks a copy of the game. The harness must not have run yet, because the checks assume that
+    /// all RAM is still unwritten.
     pub fn run(&self, harness: &Harness) -> Report {
         self.run_with_progress(harness, |_| ())
     }
@@ -130,8 +151,8 @@ impl Check {
         watchers.finish()
     }
 
-    /// The checks by themselves, to run beside a console that you drive. `frames` and `input` play
-    /// no part. The harness must not have run yet.
+    /// Returns the checks alone, for use with a console that you run yourself. `frames` and `input`
+    /// are ignored. The harness must not have run yet.
     pub fn watchers(&self, harness: &Harness) -> Watchers {
         Watchers::new(self, harness)
     }

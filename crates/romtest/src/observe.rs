@@ -7,6 +7,8 @@ pub(crate) use nestegg_symbols::{Executed, Flow, Onlooker};
 pub(crate) const RAM_SIZE: usize = 0x800;
 pub(crate) const VISIBLE_LINES: u16 = 240;
 pub(crate) const DOTS_IN_LINE: u64 = 341;
+/// The flag in `$2002`.
+pub(crate) const SPRITE_ZERO_HIT: u8 = 0x40;
 
 /// The addresses of the registers that are watched.
 pub(crate) mod register {
@@ -32,8 +34,8 @@ pub(crate) fn unmirrored(address: u16) -> u16 {
     }
 }
 
-/// Whether the PPU is set to draw, be it in vblank or not.
-pub(crate) fn picture_is_on(console: &Console) -> bool {
+/// Whether `$2001` enables the background or the sprites. It may be vblank.
+pub(crate) fn rendering_is_on(console: &Console) -> bool {
     console
         .ppu()
         .mask()
@@ -50,7 +52,7 @@ pub(crate) fn cycles_per_vblank(region: Region) -> f64 {
     cycles_per_frame(region) * f64::from(lines) / f64::from(region.scanlines())
 }
 
-/// Whether the PPU uses its memory on this line, if the picture is on.
+/// Whether the PPU uses its memory on this line, if rendering is on.
 pub(crate) fn is_drawn(scanline: u16, console: &Console) -> bool {
     scanline < VISIBLE_LINES || scanline == console.region().scanlines() - 1
 }

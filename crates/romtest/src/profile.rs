@@ -4,18 +4,19 @@ mod calls;
 mod report;
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU8;
 use std::ops::ControlFlow;
 
 use nestegg::{AccessKind, Console};
 
-use crate::observe::{self, Executed, Onlooker, is_drawn, picture_is_on, register, unmirrored};
-use crate::waiting::Waiting;
+use crate::observe::{self, Executed, Onlooker, is_drawn, register, rendering_is_on, unmirrored};
+use crate::waiting::{GameFrames, Waiting};
 use crate::{Harness, Input};
 
 use calls::Calls;
 pub use report::{Cycles, Profile, Routine};
 
-/// Runs a program frame by frame, and counts its cycles by routine.
+/// Runs a game frame by frame and counts the cycles of each routine, as `nesrun profile` does.
 ///
 /// ```no_run
 /// use nestegg_romtest::{Harness, Input, Profiler};
@@ -33,7 +34,12 @@ pub struct Profiler {
     console: Console,
     meter: Meter,
     frame: u64,
-    /// Its routines are in the order of the calls' own until the end.
+    game_frames: GameFrames,
+    /// The first console frame whose cycles have not yet been added to the routines.
+    uncounted_from: u64,
+    /// The longest use of a vblank since then.
+    vblank: Cycles,
+    /// Until [`finish`](Self::finish) sorts them, its routines are in the same order as `Calls`'.
     profile: Profile,
 }
 
@@ -79,35 +85,48 @@ impl Profiler {
             console,
             meter,
             frame: 0,
+            game_frames: GameFrames::new(NonZeroU8::MIN),
+            uncounted_from: 0,
+            vblank: Cycles::default(),
             profile: Profile::default(),
         }
     }
 
-    /// Runs and measures one frame.
+    /// Sets how many console frames a game frame is meant to take: 2 for a game that is designed to
+    /// run at 30 frames a second. Only frames beyond these count as lag. The default is 1.
+    pub fn set_frame_interval(&mut self, frames: NonZeroU8) {
+        self.game_frames.interval = frames;
+    }
+
+    /// Runs and measures one console frame.
     pub fn run_frame(&mut self, input: impl Into<Input>) {
         input.into().apply(&mut self.console);
         let start = self.console.cycles();
         nestegg_symbols::run_with(&mut self.console, &mut self.meter);
         let vblank_used = self.meter.vblank_used_until.saturating_sub(start);
 
-        let (frame, profile) = (self.frame, &mut self.profile);
-        let cycles = self.console.cycles() - start;
         let pace = self.meter.waiting.end_frame(&self.console);
-        profile.frames += 1;
-        profile.cycles += cycles;
+        self.profile.frames += 1;
+        self.profile.cycles += self.console.cycles() - start;
         if pace.shown {
-            profile.shown_frames += 1;
-            profile.busy.add_frame(frame, pace.busy_cycles);
-            profile.vblank.add_frame(frame, vblank_used);
+            self.profile.shown_frames += 1;
+            self.vblank.add_frame(self.frame, vblank_used);
         }
-        if pace.lagged {
-            profile.lag_frames.push(frame);
-        }
-        self.count_routines();
+        let game_frame_ended = self.game_frames.add(self.frame, &pace);
         self.frame += 1;
+        if game_frame_ended {
+            self.count_game_frame();
+        }
     }
 
-    fn count_routines(&mut self) {
+    /// Adds the cycles since the last call to the profile, as those of one game frame.
+    fn count_game_frame(&mut self) {
+        let first_frame = std::mem::replace(&mut self.uncounted_from, self.frame);
+        let vblank = std::mem::take(&mut self.vblank);
+        self.profile
+            .vblank
+            .add_frame(vblank.worst_frame, vblank.worst);
+
         let mut spent = BTreeMap::<usize, (u64, u64)>::new();
         for (path, cycles) in self.meter.calls.end_frame() {
             let mut chain: Vec<usize> = self.meter.calls.chain(path).collect();
@@ -122,21 +141,27 @@ impl Profiler {
         let routines = &mut self.profile.routines;
         routines.resize_with(self.meter.calls.routines.len(), Routine::default);
         for (routine, (own, inclusive)) in spent {
-            routines[routine].own.add_frame(self.frame, own);
-            routines[routine].inclusive.add_frame(self.frame, inclusive);
+            routines[routine].own.add_frame(first_frame, own);
+            routines[routine]
+                .inclusive
+                .add_frame(first_frame, inclusive);
         }
     }
 
-    /// Forgets what has been measured, such as start-up and menus. Frames keep their numbers.
+    /// Discards the measurements so far, to leave out start-up and menus. Frames keep their numbers.
     pub fn start_over(&mut self) {
+        self.count_game_frame();
+        self.game_frames.take_totals();
         self.profile = Profile::default();
         for path in &mut self.meter.calls.paths {
             (path.calls, path.cycles) = (0, 0);
         }
     }
 
-    /// The results.
-    pub fn finish(self) -> Profile {
+    /// Ends the run and returns the results.
+    pub fn finish(mut self) -> Profile {
+        self.count_game_frame();
+        let game_frames = self.game_frames.take_totals();
         let Self {
             meter: Meter { calls, .. },
             mut profile,
@@ -169,8 +194,12 @@ impl Profiler {
             .routines
             .sort_by_key(|routine| std::cmp::Reverse(routine.own.total));
 
+        profile.game_frames = game_frames.count;
+        profile.busy = game_frames.busy;
+        profile.lag_frames = game_frames.lag_frames;
         let region = console.region();
-        profile.frame_length = observe::cycles_per_frame(region).ceil() as u64;
+        let interval = f64::from(self.game_frames.interval.get());
+        profile.frame_length = (interval * observe::cycles_per_frame(region)).ceil() as u64;
         profile.vblank_length = observe::cycles_per_vblank(region) as u64;
         profile
     }
@@ -186,12 +215,12 @@ fn needs_vblank(console: &Console, step: &Executed) -> bool {
         .iter()
         .any(|cycle| cycle.kind == AccessKind::OamDmaWrite);
     match (last.kind, unmirrored(last.address)) {
-        (_, PPU_DATA) | (AccessKind::Write, OAM_DATA) => picture_is_on(console),
-        _ if fills_oam && picture_is_on(console) => true,
+        (_, PPU_DATA) | (AccessKind::Write, OAM_DATA) => rendering_is_on(console),
+        _ if fills_oam && rendering_is_on(console) => true,
         (AccessKind::Write, PPU_CTRL | PPU_SCROLL | PPU_ADDR) => {
             let (line, _) = console.beam();
             line >= console.region().vblank_line()
-                && !(is_drawn(line, console) && picture_is_on(console))
+                && !(is_drawn(line, console) && rendering_is_on(console))
         }
         _ => false,
     }

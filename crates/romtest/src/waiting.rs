@@ -1,23 +1,29 @@
-//! Telling waiting from work, and so a lag frame from a good one.
+//! Telling waiting from work, and so a lag frame from one that is on time.
 //!
 //! The CPU waits when it is in a short loop that only an interrupt, the PPU or a player can end.
-//! Most such loops come round to the same registers and the same RAM. One that stirs a random
-//! number does not, and is known by running it on in a world where nothing happens.
+//! Most such loops start each turn with the same registers and the same RAM. One that stirs a
+//! random number does not, so it is recognised by a [`trial`] run in which nothing else happens.
 
+mod frame;
+mod game_frames;
 mod trial;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use nestegg::cpu::Registers;
+use nestegg::cpu::{Event, Registers};
+use nestegg::ppu::Mask;
 use nestegg::{AccessKind, Console};
 use nestegg_symbols::{Place, ROM_START};
 
-use crate::observe::{Executed, Flow, Onlooker, picture_is_on, register, unmirrored};
+use crate::observe::{Executed, Flow, Onlooker, register, unmirrored};
 
-pub(crate) use trial::WaitLoop;
+pub(crate) use frame::Pace;
+use frame::{FrameSoFar, SplitWait, Waited};
+pub(crate) use game_frames::GameFrames;
+pub(crate) use trial::{HitPoll, WaitLoop};
 
-/// The longest turn of a wait loop, in cycles. There is room for one that reads the pads.
+/// The longest turn of a wait loop, in cycles. There is room for one that reads the controllers.
 const MAX_TURN: u64 = 2000;
 /// A sample fetch may lengthen a turn by this much.
 const DMA_CYCLES: u64 = 4;
@@ -36,20 +42,13 @@ struct Turn {
     since: u64,
 }
 
-/// How one frame was spent.
-pub(crate) struct Pace {
-    /// The cycles outside wait loops.
-    pub(crate) busy_cycles: u64,
-    /// Whether the picture was on at both ends. If not, the game was loading.
-    pub(crate) shown: bool,
-    /// Whether it was shown, and vblank came before the work was done.
-    pub(crate) lagged: bool,
-    /// Whether, handlers aside, the CPU read no pad, and either never left a wait or never began one.
-    pub(crate) stuck: bool,
-    /// Whether an interrupt came and went while it was in `wait`.
-    pub(crate) was_interrupted: bool,
-    /// The loop in which the frame ended.
-    pub(crate) wait: Option<Arc<WaitLoop>>,
+/// The outermost interrupt handler that is running.
+#[derive(Clone, Copy, Debug)]
+struct Handler {
+    /// The stack pointer to which it will return.
+    stack: u8,
+    /// Whether it is an IRQ's that began in this frame, while the game was waiting.
+    is_irq_in_wait: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -70,48 +69,14 @@ pub(crate) struct Waiting {
     waited_until: u64,
     turn_length: u64,
     waited_at: u16,
+    handler: Option<Handler>,
+    /// When an IRQ's handler last returned to a wait.
+    resumed_at: u64,
+    /// The top of the loop in which the game last waited for vblank.
+    vblank_wait: Option<u16>,
+    /// Whether the last frame turned rendering on and off again, as games do to lengthen vblank.
+    was_letterboxed: bool,
     frame: FrameSoFar,
-}
-
-#[derive(Clone, Debug, Default)]
-struct FrameSoFar {
-    start: u64,
-    waited_cycles: u64,
-    picture_was_on: bool,
-    began_in_wait: bool,
-    /// The wait in which it began, until the CPU leaves that other than for a handler.
-    still_in: Option<Arc<WaitLoop>>,
-    /// The stack pointer to which a handler that interrupted that wait will return.
-    in_handler: Option<u8>,
-    was_interrupted: bool,
-    read_pads: bool,
-}
-
-impl FrameSoFar {
-    fn new(console: &Console, wait: Option<Arc<WaitLoop>>) -> Self {
-        Self {
-            start: console.cycles(),
-            picture_was_on: picture_is_on(console),
-            began_in_wait: wait.is_some(),
-            still_in: wait,
-            ..Self::default()
-        }
-    }
-
-    #[inline]
-    fn follow_wait(&mut self, step: &Executed) {
-        let Some(wait) = &self.still_in else {
-            return;
-        };
-        match (self.in_handler, step.flow) {
-            (None, Flow::Interrupt) => self.in_handler = Some(step.before.s),
-            (None, _) if !wait.contains(step.after.pc) => self.still_in = None,
-            (Some(stack), Flow::ReturnFromInterrupt) if step.after.s == stack => {
-                (self.in_handler, self.was_interrupted) = (None, true);
-            }
-            _ => {}
-        }
-    }
 }
 
 impl Waiting {
@@ -129,20 +94,45 @@ impl Waiting {
             waited_until: 0,
             turn_length: 0,
             waited_at: 0,
+            handler: None,
+            resumed_at: 0,
+            vblank_wait: None,
+            was_letterboxed: false,
             frame: FrameSoFar::new(console, None),
         }
     }
 
     #[inline]
     pub(crate) fn observe(&mut self, console: &Console, step: &Executed) {
-        self.frame.follow_wait(step);
+        self.frame.follow_wait(console, step);
         match step.flow {
             Flow::Onward => self.access(step),
             Flow::Branch | Flow::Jump if step.after.pc <= step.before.pc => {
                 self.loop_back(console, step.after);
             }
-            Flow::Interrupt | Flow::Reset => self.memory = self.memory.wrapping_add(1),
+            Flow::Interrupt | Flow::Reset => self.interrupt(console, step),
+            Flow::ReturnFromInterrupt | Flow::SetStack => self.unwind(console, step.after.s),
             _ => {}
+        }
+    }
+
+    fn interrupt(&mut self, console: &Console, step: &Executed) {
+        self.memory = self.memory.wrapping_add(1);
+        if step.flow == Flow::Reset {
+            self.handler = None;
+        } else if self.handler.is_none() {
+            let began = console.cycles() - step.bus.len() as u64;
+            self.handler = Some(Handler {
+                stack: step.before.s,
+                is_irq_in_wait: step.event == Event::Irq && self.is_idle(began),
+            });
+        }
+    }
+
+    fn unwind(&mut self, console: &Console, stack: u8) {
+        let left = self.handler.take_if(|handler| stack >= handler.stack);
+        if left.is_some_and(|handler| handler.is_irq_in_wait) {
+            self.resumed_at = console.cycles();
         }
     }
 
@@ -150,14 +140,19 @@ impl Waiting {
     fn access(&mut self, step: &Executed) {
         let last = step.last();
         if last.kind != AccessKind::Write {
-            let is_pad = matches!(last.address, register::PAD_1 | register::PAD_2);
-            self.frame.read_pads |= is_pad && self.frame.in_handler.is_none();
+            let is_controller = matches!(last.address, register::PAD_1 | register::PAD_2);
+            self.frame.read_controllers |= is_controller && self.frame.in_handler.is_none();
             return;
         }
         let change = match unmirrored(last.address) {
-            address @ (..register::PPU_CTRL | 0x6000..ROM_START) => {
+            address @ (..=0x1FFF | 0x6000..ROM_START) => {
                 let old = std::mem::replace(&mut self.ram[usize::from(address)], last.value);
                 (u64::from(last.value).wrapping_sub(old.into())).wrapping_mul(weight(address))
+            }
+            register::PPU_MASK => {
+                let mask = Mask::from_bits_retain(last.value);
+                self.frame.enabled_rendering |= mask.intersects(Mask::BACKGROUND | Mask::SPRITES);
+                0
             }
             address => is_work(address).into(),
         };
@@ -166,9 +161,11 @@ impl Waiting {
 
     #[inline]
     fn loop_back(&mut self, console: &Console, registers: Registers) {
-        let (memory, cycle) = (self.memory, console.cycles());
+        let memory = self.memory;
+        let cycle = console.cycles();
         let slot = &mut self.turns[usize::from(registers.pc) % LOOPS];
-        let (last, length) = (*slot, cycle - slot.cycle);
+        let last = *slot;
+        let length = cycle - last.cycle;
         let goes_on = last.registers.pc == registers.pc && length <= MAX_TURN;
         let since = if goes_on { last.since } else { cycle };
         *slot = Turn {
@@ -198,8 +195,11 @@ impl Waiting {
     #[inline]
     fn count_wait(&mut self, top: u16, cycles: std::ops::Range<u64>, turn_length: u64) {
         let start = cycles.start.max(self.waited_until);
-        self.frame.waited_cycles += cycles.end.saturating_sub(start);
-        (self.waited_until, self.turn_length, self.waited_at) = (cycles.end, turn_length, top);
+        self.frame
+            .add_wait(top, start..cycles.end, self.handler.is_some());
+        self.waited_until = cycles.end;
+        self.turn_length = turn_length;
+        self.waited_at = top;
     }
 
     /// When a loop last came round.
@@ -218,8 +218,18 @@ impl Waiting {
         was_wait
     }
 
-    fn is_waiting(&self, console: &Console) -> bool {
-        console.cycles().saturating_sub(self.waited_until) <= self.turn_length + DMA_CYCLES
+    fn is_waiting(&self, now: u64) -> bool {
+        now.saturating_sub(self.waited_until) <= self.turn_length + DMA_CYCLES
+    }
+
+    /// Whether the main program is waiting, even if an IRQ has interrupted it.
+    fn is_idle(&self, now: u64) -> bool {
+        /// After an interrupt, a loop finishes its turn and makes two more before it counts as a wait.
+        const TURNS_TO_SETTLE: u64 = 3;
+        let settling = TURNS_TO_SETTLE * (self.turn_length + DMA_CYCLES);
+        self.is_waiting(now)
+            || self.handler.is_some_and(|handler| handler.is_irq_in_wait)
+            || now.saturating_sub(self.resumed_at) <= settling
     }
 
     fn current_wait(&self, console: &Console) -> Option<Arc<WaitLoop>> {
@@ -229,7 +239,7 @@ impl Waiting {
                 && Place::new(console, wait.top.address) == wait.top
         };
         let wait = self.known.iter().find(is_current);
-        wait.filter(|_| self.is_waiting(console)).cloned()
+        wait.filter(|_| self.is_waiting(console.cycles())).cloned()
     }
 
     /// Finds out whether the CPU is in a wait loop that is not known yet.
@@ -256,17 +266,47 @@ impl Waiting {
         }
         let wait = self.current_wait(console);
         let frame = std::mem::replace(&mut self.frame, FrameSoFar::new(console, wait.clone()));
-        let shown = frame.picture_was_on && self.frame.picture_was_on;
-        let never_left = frame.still_in.is_some() && frame.in_handler.is_none();
-        let never_waited = !frame.began_in_wait && frame.waited_cycles == 0;
+
+        let now = console.cycles();
+        let is_idle = self.is_idle(now);
+        let waits_for_split = wait.as_ref().is_some_and(|wait| wait.hit_poll.is_some());
+        let is_late = !is_idle || waits_for_split;
+        // One wait may have several backward branches, and so several tops.
+        let is_current = |waited: &Waited| {
+            let turned_last = waited.span.end + self.turn_length >= self.waited_until;
+            is_idle && (turned_last || wait.as_ref().is_some_and(|wait| wait.contains(waited.top)))
+        };
+        let mut busy_cycles = now - frame.start;
+        let mut split_wait = None;
+        if is_late {
+            split_wait = frame.split_wait(is_current);
+            self.frame.heading_for = self.vblank_wait;
+        } else {
+            let current = frame.waits.iter().filter(|waited| is_current(waited));
+            busy_cycles = busy_cycles.saturating_sub(current.map(|waited| waited.cycles).sum());
+            self.vblank_wait = Some(self.waited_at);
+        }
+        if let Some(handler) = &mut self.handler {
+            handler.is_irq_in_wait = false;
+        }
         Pace {
-            busy_cycles: (console.cycles() - frame.start).saturating_sub(frame.waited_cycles),
-            shown,
-            lagged: shown && !self.is_waiting(console),
-            stuck: (never_left || never_waited) && !frame.read_pads,
+            busy_cycles,
+            shown: self.was_shown(&frame),
+            is_late,
+            split_wait,
+            passed_wait_after: frame.passed_wait_after(),
+            stuck: frame.is_stuck(),
             was_interrupted: frame.was_interrupted,
             wait,
         }
+    }
+
+    /// Whether a frame that has just ended showed the game, rather than the gap between two screens.
+    fn was_shown(&mut self, frame: &FrameSoFar) -> bool {
+        let ends = [frame.rendering_was_on, self.frame.rendering_was_on];
+        let is_letterboxed = ends == [false; 2] && frame.enabled_rendering;
+        let was_letterboxed = std::mem::replace(&mut self.was_letterboxed, is_letterboxed);
+        ends == [true; 2] || is_letterboxed && was_letterboxed
     }
 }
 

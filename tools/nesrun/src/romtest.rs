@@ -6,18 +6,20 @@ pub(crate) mod test;
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::num::NonZeroU8;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use clap::builder::TypedValueParser;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use nestegg_files::{Kind, Plan};
 use nestegg_romtest::{Cycles, Harness, InputScript};
 
 use crate::game::{self, GameArgs, MachineArgs};
 
-/// The frames that `check` and `profile` run after the input script, if not told: a minute.
+/// The frames that `check` and `profile` run after the input script, by default: one minute.
 const DEFAULT_FRAMES: u64 = 3600;
 /// Nearly two days of play. The random player's script for them is made in advance.
 const MAX_FRAMES: u64 = 10_000_000;
@@ -27,56 +29,61 @@ const MAX_FRAMES: u64 = 10_000_000;
 pub(crate) struct SessionArgs {
     #[command(flatten)]
     pub(crate) game: GameArgs,
-    /// How many frames to run [default: the input script's, and 3600 more]
+    /// How many frames to run [default: the length of the input script plus 3600]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_FRAMES))]
     frames: Option<u64>,
     /// Play a movie (.fm2, .bk2, .r08) or an input script: lines such as `120 right+a`
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
-    /// Let a random player with this seed play, after the input script if there is one
+    /// Press random buttons, after the input script if there is one. The same seed gives the same presses
     #[arg(long, value_name = "SEED")]
     random: Option<u64>,
     /// A .dbg, .elf, .mlb, .lbl, .fns or .nl file of symbols [default: the one beside GAME]
     #[arg(long, value_name = "FILE")]
     symbols: Option<PathBuf>,
-    /// Let an output replace a file that is not an earlier output of its kind
+    /// Allow an output to overwrite a file of another type
     #[arg(long)]
     force: bool,
 }
 
-/// What a run may cost.
+/// Limits on how slow the game may be.
 #[derive(Debug, Args)]
 struct BudgetArgs {
-    /// Fail if there are more lag frames than this
+    /// Fail if the game misses vblank more than N times with rendering on
     #[arg(long, value_name = "N")]
     max_lag_frames: Option<usize>,
-    /// Fail if a frame with the picture on takes more cycles than this, not counting waits
+    /// Fail if one pass of the main loop uses more than N CPU cycles (a frame is 29780; PAL 33247).
+    /// Waiting for a sprite 0 hit or an IRQ counts, but waiting for vblank and loading do not
     #[arg(long, value_name = "N")]
     max_cycles: Option<u64>,
+    /// How many frames one pass of the main loop may take without lag: 2 for a 30 fps game
+    #[arg(long, value_name = "N", default_value_t = NonZeroU8::MIN)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..).try_map(NonZeroU8::try_from))]
+    frame_interval: NonZeroU8,
 }
 
 impl BudgetArgs {
     /// A line for each limit that the run went over.
     fn overruns(&self, lag_frames: &[u64], busy: Cycles) -> Vec<String> {
-        let (
-            count,
-            Cycles {
-                worst, worst_frame, ..
-            },
-        ) = (lag_frames.len(), busy);
-        let lag = self
-            .max_lag_frames
-            .filter(|&limit| count > limit)
-            .map(|limit| {
-                format!(
-                    "lag: frame {}: {count} lag frames in all; expected at most {limit}",
-                    lag_frames[0]
-                )
-            });
-        let cycles = self.max_cycles.filter(|&limit| worst > limit).map(|limit| {
-            format!("cycles: frame {worst_frame}: {worst} cycles of work; expected at most {limit}")
-        });
-        lag.into_iter().chain(cycles).collect()
+        let mut lines = Vec::new();
+        if let Some(limit) = self.max_lag_frames
+            && lag_frames.len() > limit
+        {
+            lines.push(format!(
+                "lag: frame {}: the game missed vblank; lag frames: {}, expected at most {limit}",
+                lag_frames[0],
+                lag_frames.len()
+            ));
+        }
+        if let Some(limit) = self.max_cycles
+            && busy.worst > limit
+        {
+            lines.push(format!(
+                "cycles: frame {}: one game frame used {} cycles; expected at most {limit}",
+                busy.worst_frame, busy.worst
+            ));
+        }
+        lines
     }
 }
 
@@ -113,6 +120,7 @@ impl SessionArgs {
         let mut setup = machine.setup();
         input.settle(&mut setup);
         let mut console = game.power_on(&setup);
+        input.refuse_power_cycles()?;
         game::start_script(&input, &mut console);
         let harness = Harness::with_console(console, symbols);
         Ok(Session {
@@ -159,7 +167,7 @@ fn print_lines(lines: impl IntoIterator<Item = impl Display>) -> io::Result<()> 
     }
 }
 
-/// Says something that is no part of the results.
+/// Prints to standard error, so that standard output holds only the results.
 fn remark(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");
 }

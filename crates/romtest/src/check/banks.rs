@@ -1,6 +1,6 @@
 //! Banks that are used before they are selected.
 //!
-//! Most boards power on with their registers at random. So copies of the cartridge get random
+//! Most mappers power on with their registers at random. So copies of the cartridge get random
 //! registers and then the game's own writes, and whatever differs among them was left to chance.
 
 use nestegg::{AccessKind, Cartridge, Config, Console};

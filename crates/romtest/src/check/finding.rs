@@ -68,6 +68,17 @@ pub(super) struct Moment {
     pub(super) place: Place,
 }
 
+impl Moment {
+    pub(super) fn now(console: &Console, frame: u64, place: Place) -> Self {
+        Self {
+            frame,
+            scanline: console.beam().0,
+            cycle: console.cycles(),
+            place,
+        }
+    }
+}
+
 /// The findings so far, one for each kind and instruction.
 #[derive(Clone, Debug)]
 pub(super) struct Findings {

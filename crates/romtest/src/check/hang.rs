@@ -11,9 +11,10 @@ use nestegg::{Buttons, Console, Port};
 
 use super::finding::{called_from, name_byte};
 use super::power_on::what_differs;
+use super::sprite_zero::why_no_hit;
 use super::{Findings, Kind, Moment};
 use crate::observe::{self, register};
-use crate::waiting::{Pace, WaitLoop, Waiting};
+use crate::waiting::{HitPoll, Pace, WaitLoop, Waiting};
 use crate::{Place, Symbols};
 
 /// For how many frames a game must be stuck before it is tried.
@@ -28,6 +29,8 @@ pub(super) struct Hang {
     /// The last frame in which the game went on.
     moved_in: u64,
     reported: Option<Place>,
+    /// What the loop that was last reported waits for.
+    hit_poll: Option<HitPoll>,
     /// The loops beside which the game has been seen to run in its interrupts.
     harmless: Vec<Arc<WaitLoop>>,
 }
@@ -40,7 +43,13 @@ enum Verdict {
 
 impl Hang {
     pub(super) fn reset(&mut self, frame: u64) {
-        (self.moved_in, self.reported) = (frame, None);
+        self.moved_in = frame;
+        self.reported = None;
+    }
+
+    /// Whether the game is reported to hang while it waits for a sprite 0 hit.
+    pub(super) fn is_in_hit_poll(&self) -> bool {
+        self.reported.is_some() && self.hit_poll == Some(HitPoll::UntilSet)
     }
 
     pub(super) fn end_frame(
@@ -80,6 +89,7 @@ impl Hang {
                     place: wait.map_or_else(|| Place::of_pc(console), |wait| wait.top),
                 };
                 self.reported = Some(at.place);
+                self.hit_poll = wait.and_then(|wait| wait.hit_poll);
                 findings.add_once(Kind::Hang, at, |symbols| {
                     describe(wait.map(|wait| &**wait), console, symbols)
                 });
@@ -128,6 +138,11 @@ fn try_buttons(console: &Console, waiting: &Waiting) -> Verdict {
 }
 
 fn describe(wait: Option<&WaitLoop>, console: &Console, symbols: &Symbols) -> String {
+    let caller = called_from(symbols, console);
+    if wait.is_some_and(|wait| wait.hit_poll == Some(HitPoll::UntilSet)) {
+        let why = why_no_hit(console);
+        return format!("waits for ever for a sprite 0 hit{caller}: {why}");
+    }
     let what = match wait.map(|wait| (wait.stirs, wait.polls)) {
         Some((_, Some(register::PPU_STATUS))) => {
             "waits for a flag of $2002 that never comes".to_owned()
@@ -142,6 +157,5 @@ fn describe(wait: Option<&WaitLoop>, console: &Console, symbols: &Symbols) -> St
     } else {
         ", with NMI off"
     };
-    let caller = called_from(symbols, console);
     format!("{what}{nmi}{caller}; the game has stopped, and no button brings it back")
 }

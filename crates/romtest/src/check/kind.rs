@@ -59,6 +59,10 @@ pub enum Kind {
     OpenBus,
     /// Colour `$0D` is shown, which some televisions mistake for a sync pulse.
     ForbiddenColour,
+    /// The limit of eight sprites on a scanline keeps one hidden, with no flicker.
+    HiddenSprite,
+    /// The game waits for a sprite 0 hit that does not come, or that it is too late for.
+    SpriteZeroMiss,
 }
 
 impl Kind {

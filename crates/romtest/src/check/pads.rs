@@ -1,6 +1,6 @@
-//! Pad reads that a sample fetch has spoiled.
+//! Controller reads that a DMC sample fetch has corrupted.
 //!
-//! When DMC DMA holds the CPU on a read of a pad, the pad is clocked an extra time and a button is
+//! When DMC DMA holds the CPU on a read of a controller, it is clocked twice and a button is
 //! lost. The cure is to poll again and compare, so only a poll that stands alone is a fault.
 
 use nestegg::{AccessKind, Region};
@@ -24,8 +24,8 @@ impl Poll {
         if let Some(at) = self.spoiled.take().filter(|_| !self.is_reread) {
             findings.add(Kind::DmcPadRead, at, |_| {
                 format!(
-                    "a sample fetch made ${port:04X} skip a button; \
-                     while samples play, read the pad until two results agree"
+                    "a DMC sample fetch made the controller at ${port:04X} skip a button; \
+                     while samples play, read the controller until two results agree"
                 )
             });
         }

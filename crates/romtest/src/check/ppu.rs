@@ -5,7 +5,7 @@ use nestegg::{AccessKind, BusCycle, Console};
 use super::{Findings, Kind, Moment, Seen};
 use crate::Place;
 use crate::observe::register::{OAM_DATA, PPU_ADDR, PPU_CTRL, PPU_DATA, PPU_MASK, PPU_SCROLL};
-use crate::observe::{cycles_per_vblank, is_drawn, picture_is_on, scanline_of, unmirrored};
+use crate::observe::{cycles_per_vblank, is_drawn, rendering_is_on, scanline_of, unmirrored};
 
 const ADVICE: &str = "do it in vblank, or turn rendering off first";
 const DOTS_IN_CYCLE: u16 = 3;
@@ -13,7 +13,7 @@ const DOTS_IN_CYCLE: u16 = 3;
 #[derive(Clone, Debug)]
 pub(super) struct PpuCheck {
     /// As the step began: DMA comes before the instruction that it holds up, which may change it.
-    picture_was_on: bool,
+    rendering_was_on: bool,
     /// When a front-loader's PPU begins to listen, once the first vblank after a reset has shown it.
     /// The console that is checked may not warm up at all.
     warm_at: Option<u64>,
@@ -22,13 +22,13 @@ pub(super) struct PpuCheck {
 impl PpuCheck {
     pub(super) fn new(console: &Console) -> Self {
         Self {
-            picture_was_on: picture_is_on(console),
+            rendering_was_on: rendering_is_on(console),
             warm_at: Some(0),
         }
     }
 
     pub(super) fn reset(&mut self, console: &Console) {
-        (self.picture_was_on, self.warm_at) = (picture_is_on(console), None);
+        (self.rendering_was_on, self.warm_at) = (rendering_is_on(console), None);
     }
 
     pub(super) fn end_frame(&mut self, console: &Console) {
@@ -38,8 +38,8 @@ impl PpuCheck {
     }
 
     pub(super) fn observe(&mut self, seen: &Seen, dma_by: Place, findings: &mut Findings) {
-        if std::mem::replace(&mut self.picture_was_on, picture_is_on(seen.console)) {
-            while_picture_is_on(seen, dma_by, findings);
+        if std::mem::replace(&mut self.rendering_was_on, rendering_is_on(seen.console)) {
+            while_rendering_is_on(seen, dma_by, findings);
         }
         // These registers are held at 0 meanwhile, so a write of 0 is not lost.
         let BusCycle {
@@ -66,7 +66,7 @@ impl PpuCheck {
     }
 }
 
-fn while_picture_is_on(seen: &Seen, dma_by: Place, findings: &mut Findings) {
+fn while_rendering_is_on(seen: &Seen, dma_by: Place, findings: &mut Findings) {
     let Seen { console, step, .. } = *seen;
     let rendering =
         |&(index, _): &(usize, &BusCycle)| is_drawn(scanline_of(step, index, console), console);

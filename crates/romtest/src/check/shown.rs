@@ -1,6 +1,7 @@
-//! What the picture is made of: whether all of it has been written, and its colours are safe.
+//! Checks of the picture: unwritten video memory, unsafe colours and hidden sprites.
 
 mod bands;
+mod hidden;
 
 use nestegg::ppu::{Control, Mask};
 use nestegg::{AccessKind, BusCycle, Console};
@@ -9,9 +10,10 @@ use super::banks::Banks;
 use super::{Findings, Kind, Moment, Seen};
 use crate::Place;
 use crate::observe::register::{OAM_ADDR, OAM_DATA, OAM_DMA, PPU_DATA, PPU_MASK};
-use crate::observe::{picture_is_on, unmirrored};
+use crate::observe::{rendering_is_on, unmirrored};
 
 use bands::{Band, Bands, SAFE_LINES};
+use hidden::HiddenSprites;
 
 /// One frame in this many is looked at. A fault must be in two of them in a row, since nobody sees
 /// a single frame as the picture comes on.
@@ -37,6 +39,9 @@ pub(super) struct Shown {
     palette: [Option<Moment>; 32],
     oam_written: [bool; 256],
     oam_address: u8,
+    /// The instruction that last wrote to OAM, or started OAM DMA.
+    oam_filled_by: Place,
+    hidden_sprites: HiddenSprites,
     bands: Bands,
     /// The instruction that last turned the picture on.
     turned_on_by: Place,
@@ -53,9 +58,11 @@ impl Shown {
             palette: [None; 32],
             oam_written: [false; 256],
             oam_address: 0,
+            oam_filled_by: Place::default(),
+            hidden_sprites: HiddenSprites::new(),
             bands: Bands::new(console),
             turned_on_by: Place::default(),
-            was_on: picture_is_on(console),
+            was_on: rendering_is_on(console),
             seen_before: [false; 3],
             is_reported: [false; 3],
         }
@@ -78,10 +85,14 @@ impl Shown {
             (AccessKind::Write, OAM_DATA) => {
                 self.oam_written[usize::from(self.oam_address)] = true;
                 self.oam_address = self.oam_address.wrapping_add(1);
+                self.oam_filled_by = seen.step.place;
             }
-            (AccessKind::Write, OAM_DMA) => self.oam_written.fill(true),
+            (AccessKind::Write, OAM_DMA) => {
+                self.oam_written.fill(true);
+                self.oam_filled_by = seen.step.place;
+            }
             (AccessKind::Write, PPU_MASK) => {
-                let is_on = picture_is_on(seen.console);
+                let is_on = rendering_is_on(seen.console);
                 if !std::mem::replace(&mut self.was_on, is_on) {
                     self.turned_on_by = seen.step.place;
                 }
@@ -101,6 +112,14 @@ impl Shown {
         }
     }
 
+    /// Whether the game has set its palettes to black, so that no fault in the picture can be seen.
+    pub(super) fn is_faded(&self, console: &Console) -> bool {
+        let is_black = |colour: u8| colour % 16 >= 0x0E || matches!(colour, 0x0D | 0x1D);
+        let mut entries = console.ppu().palette_ram().into_iter().zip(&self.palette);
+        self.palette[1..].iter().any(Option::is_some)
+            && entries.all(|(colour, writer)| is_black(colour) || writer.is_none())
+    }
+
     pub(super) fn end_frame(
         &mut self,
         console: &Console,
@@ -108,10 +127,17 @@ impl Shown {
         banks: &Banks,
         findings: &mut Findings,
     ) {
-        if picture_is_on(console) {
+        if rendering_is_on(console) {
             self.oam_address = 0;
         }
+        self.hidden_sprites.follow(console);
         if is_sampled(frame) {
+            if self.is_faded(console) || !self.bands.shows_sprites() {
+                self.hidden_sprites = HiddenSprites::new();
+            }
+            let at = Moment::now(console, frame, self.oam_filled_by);
+            self.hidden_sprites
+                .report(console, &self.bands, at, findings);
             let mut picture = Picture::new(self, console, banks);
             picture.look_at_background();
             picture.look_at_sprites();
@@ -151,13 +177,7 @@ impl Shown {
         flaws: [Option<Flaw>; 3],
         findings: &mut Findings,
     ) {
-        let (scanline, cycle, place) = (console.beam().0, console.cycles(), self.turned_on_by);
-        let at = Moment {
-            frame,
-            scanline,
-            cycle,
-            place,
-        };
+        let at = Moment::now(console, frame, self.turned_on_by);
         for (index, flaw) in flaws.into_iter().enumerate() {
             let lasts = std::mem::replace(&mut self.seen_before[index], flaw.is_some());
             let Some(flaw) = flaw.filter(|_| lasts && !self.is_reported[index]) else {
@@ -202,7 +222,6 @@ struct Picture<'a> {
     pages: [Option<usize>; 12],
     /// For each pattern that has been looked at, a bit for each of its colours.
     patterns: [u8; 512],
-    /// Whether the palettes are all black, so that nothing can be made out.
     is_faded: bool,
     /// A bit for each entry of the palettes that is shown.
     colours: u32,
@@ -212,8 +231,6 @@ struct Picture<'a> {
 
 impl<'a> Picture<'a> {
     fn new(shown: &'a Shown, console: &'a Console, banks: &'a Banks) -> Self {
-        let is_black = |colour: u8| colour % 16 >= 0x0E || matches!(colour, 0x0D | 0x1D);
-        let mut entries = console.ppu().palette_ram().into_iter().zip(&shown.palette);
         let page = |page: usize| console.cartridge().video_ram_offset(page as u16 * 0x400);
         Self {
             shown,
@@ -221,8 +238,7 @@ impl<'a> Picture<'a> {
             banks,
             pages: std::array::from_fn(page),
             patterns: [0; 512],
-            is_faded: shown.palette[1..].iter().any(Option::is_some)
-                && entries.all(|(colour, writer)| is_black(colour) || writer.is_none()),
+            is_faded: shown.is_faded(console),
             colours: 0,
             flaws: [None; 3],
         }

@@ -10,7 +10,7 @@ use nestegg_symbols::{Place, ROM_START};
 
 use super::finding::name_byte;
 use super::{Findings, Kind, Moment, Seen};
-use crate::observe::{Executed, RAM_SIZE, picture_is_on, unmirrored};
+use crate::observe::{Executed, RAM_SIZE, rendering_is_on, unmirrored};
 
 const CARTRIDGE_RAM: std::ops::Range<u16> = 0x6000..0x8000;
 /// Comparisons within this many cycles of a signature's belong to the same warm-boot test.
@@ -143,7 +143,7 @@ impl Uninit {
     }
 
     pub(super) fn observe_devices(&mut self, seen: &Seen) {
-        self.starting_up = self.starting_up && !picture_is_on(seen.console);
+        self.starting_up = self.starting_up && !rendering_is_on(seen.console);
     }
 
     #[cold]

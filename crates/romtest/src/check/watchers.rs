@@ -5,27 +5,29 @@ use std::ops::ControlFlow;
 use nestegg::{AccessKind, Console};
 
 use super::banks::Banks;
-use super::board::Board;
 use super::c_stack::CStack;
+use super::cartridge::CartridgeCheck;
 use super::cpu::CpuCheck;
 use super::hang::Hang;
 use super::pads::Pads;
 use super::ppu::PpuCheck;
 use super::shown::Shown;
+use super::sprite_zero::SpriteZero;
 use super::uninit::Uninit;
 use super::usage::{Doubt, Usage};
 use super::wild::Wild;
 use super::{Check, Finding, Findings, Kind, Report, Seen};
 use crate::observe::{Onlooker, register};
-use crate::waiting::Waiting;
-use crate::{Cycles, Executed, Flow, Harness, Place};
+use crate::waiting::{GameFrames, Waiting};
+use crate::{Executed, Flow, Harness, Place};
 
-/// The checks of a [`Check`], for a debugger that is to stop on a finding. Show them every step from
-/// power-on exactly once, and every end of a frame.
+/// The checks of a [`Check`], for a debugger that stops on findings. Call [`observe`](Self::observe)
+/// once for every step since power-on, and [`end_frame`](Self::end_frame) after every frame.
 ///
-/// Most findings come with the step that is at fault. Those about the picture and `hang` come at
-/// the end of a frame, `open-bus` when the value is used, and `dmc-pad-read` at the next poll.
-/// `power-on-ram` needs runs of its own, and never comes.
+/// Most findings are made at the step that is at fault. The exceptions:
+/// - those about the picture, `sprite-zero-miss` and `hang` come at the end of a frame;
+/// - `open-bus` comes when the value is used, and `dmc-pad-read` at the next controller read;
+/// - `power-on-ram` never comes, because it needs several runs.
 ///
 /// ```no_run
 /// use std::ops::ControlFlow;
@@ -52,21 +54,21 @@ pub struct Watchers {
     /// Whether the CPU has left the program, so that nothing it does is worth a finding.
     pub(super) is_lost: bool,
     banks: Banks,
-    board: Board,
+    cartridge: CartridgeCheck,
     c_stack: CStack,
     cpu: CpuCheck,
     hang: Hang,
     pads: Pads,
     ppu: PpuCheck,
     shown: Shown,
+    sprite_zero: SpriteZero,
     usage: Usage,
     waiting: Waiting,
     wild: Wild,
     /// The instruction that asked for OAM DMA, which holds up the one after it.
     dma_by: Place,
     frame: u64,
-    lag_frames: Vec<u64>,
-    busy: Cycles,
+    game_frames: GameFrames,
 }
 
 impl Watchers {
@@ -77,20 +79,20 @@ impl Watchers {
             uninit: Uninit::new(console),
             is_lost: false,
             banks: Banks::new(console),
-            board: Board::new(console),
+            cartridge: CartridgeCheck::new(console),
             c_stack: CStack::new(symbols, console),
             cpu: CpuCheck::new(check.stack_floor),
             hang: Hang::default(),
             pads: Pads::default(),
             ppu: PpuCheck::new(console),
             shown: Shown::new(console),
+            sprite_zero: SpriteZero::default(),
             usage: Usage::default(),
             waiting: Waiting::new(console),
             wild: Wild::new(console),
             dma_by: Place::default(),
             frame: 0,
-            lag_frames: Vec::new(),
-            busy: Cycles::default(),
+            game_frames: GameFrames::new(check.frame_interval),
         }
     }
 
@@ -128,11 +130,12 @@ impl Watchers {
     fn observe_devices(&mut self, seen: &Seen) {
         self.ppu.observe(seen, self.dma_by, &mut self.findings);
         self.pads.observe(seen, &mut self.findings);
-        self.board.observe(seen, &mut self.findings);
+        self.cartridge.observe(seen, &mut self.findings);
         self.banks.observe_devices(seen);
         self.uninit.observe_devices(seen);
         self.usage.observe_devices(seen);
         self.shown.observe(seen);
+        self.sprite_zero.observe(seen);
         let last = seen.step.last();
         if (last.kind, last.address) == (AccessKind::Write, register::OAM_DMA) {
             self.dma_by = seen.step.place;
@@ -150,7 +153,7 @@ impl Watchers {
             Doubt::Unwritten(address) => uninit.read_by_bit(address, at, findings),
             Doubt::OpenBus(address) => findings.add(Kind::OpenBus, at, |_| {
                 let what = if address < 0x4020 { "can only be written" } else { "is not connected" };
-                format!("uses what it reads from ${address:04X}, which {what}; the value is left over on the bus")
+                format!("uses what it reads from ${address:04X}, which {what}; it gets whatever was last on the bus, so check the address")
             }),
         });
     }
@@ -159,24 +162,22 @@ impl Watchers {
     fn reset(&mut self, console: &Console) {
         self.is_lost = false;
         self.ppu.reset(console);
-        self.board.reset(console);
+        self.cartridge.reset(console);
         self.hang.reset(self.frame);
     }
 
     /// Looks at a frame that has just ended.
     pub fn end_frame(&mut self, console: &Console) {
-        let (frame, pace) = (self.frame, self.waiting.end_frame(console));
+        let frame = self.frame;
+        let pace = self.waiting.end_frame(console);
         self.frame += 1;
         self.ppu.end_frame(console);
         if self.is_lost {
             return;
         }
-        if pace.shown {
-            self.busy.add_frame(frame, pace.busy_cycles);
-        }
-        if pace.lagged {
-            self.lag_frames.push(frame);
-        }
+        self.game_frames.add(frame, &pace);
+        self.sprite_zero
+            .end_frame(console, &pace, &self.shown, &mut self.findings);
         self.shown
             .end_frame(console, frame, &self.banks, &mut self.findings);
         self.hang
@@ -198,10 +199,17 @@ impl Watchers {
     pub fn finish(mut self) -> Report {
         self.pads.finish(&mut self.findings);
         self.uninit.finish(&mut self.findings);
+        // The hang's message says why the hit does not come, so one finding is enough.
+        if let Some(place) = self.sprite_zero.last_missed_by
+            && self.hang.is_in_hit_poll()
+        {
+            self.findings.withdraw(Kind::SpriteZeroMiss, place);
+        }
+        let game_frames = self.game_frames.take_totals();
         Report {
             findings: self.findings.in_order_of_time(),
-            lag_frames: self.lag_frames,
-            busy: self.busy,
+            lag_frames: game_frames.lag_frames,
+            busy: game_frames.busy,
             lowest_stack: self.cpu.lowest_stack(),
         }
     }
@@ -214,7 +222,7 @@ impl Onlooker for Watchers {
         ControlFlow::Continue(())
     }
 
-    /// A turn that was counted against the game must be counted each time.
+    /// A loop that produces findings is not skipped, so that each of them is counted.
     fn skip(&mut self, turn: u64, cycles: u64) -> bool {
         let counted_at = self.findings.counted_at.max(self.uninit.used_at);
         counted_at + turn < self.waiting.turned_at()

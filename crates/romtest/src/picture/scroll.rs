@@ -3,7 +3,7 @@
 use nestegg::ppu::Control;
 use nestegg::{Console, Frame};
 
-use crate::observe::picture_is_on;
+use crate::observe::rendering_is_on;
 
 /// The dots in which the PPU's address stands at the start of the next line: after it has taken
 /// the horizontal scroll, and before it fetches that line's first tiles.
@@ -82,7 +82,7 @@ impl Scroll {
                 *start = Some(Spot::of_address(ppu.vram_address()));
             }
             if let Some(fine_x) = fine_x.get_mut(usize::from(line)).filter(|_| dot < MID_LINE) {
-                *fine_x = Some(picture_is_on(console).then_some(usize::from(ppu.scroll().0 % 8)));
+                *fine_x = Some(rendering_is_on(console).then_some(usize::from(ppu.scroll().0 % 8)));
             }
         }
         // Lines that passed during one long step, a DMA, go on from the line above.

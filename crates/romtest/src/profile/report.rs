@@ -5,15 +5,15 @@ use std::fmt;
 /// The lag frames that are listed by number.
 const LAG_FRAMES_SHOWN: usize = 10;
 
-/// Cycles that are counted frame by frame.
+/// A count of cycles over the game frames of a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cycles {
-    /// The sum over all frames.
+    /// The sum over the run.
     pub total: u64,
-    /// The most in one frame.
+    /// The most in one game frame.
     pub worst: u64,
-    /// The first frame with that many.
+    /// The console frame in which that game frame began.
     pub worst_frame: u64,
 }
 
@@ -36,32 +36,39 @@ pub struct Routine {
     pub calls: u64,
     /// Its own cycles, with the `JSR` that called it and any DMA that held it up.
     pub own: Cycles,
-    /// Those, and the cycles of all that it called.
+    /// Its own cycles plus those of every routine that it called.
     pub inclusive: Cycles,
 }
 
 /// Where a run's cycles went. It displays as a summary and a table; a precision (`{:.20}`) limits
 /// the table's rows.
+///
+/// A *console frame* runs from the start of one vblank to the start of the next. A *game frame* is
+/// one pass of the game's main loop, which takes several console frames if the game lags. Loading
+/// screens, with rendering off, are not part of any game frame.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Profile {
-    /// The frames that were measured.
+    /// How many console frames were measured.
     pub frames: u64,
-    /// Their cycles, which is also the sum of all routines' own.
+    /// Their cycles. The routines' own cycles add up to this.
     pub cycles: u64,
     /// The routines, those with the most own cycles first.
     pub routines: Vec<Routine>,
-    /// The frames with the picture on at both ends. `busy` and `vblank` count only these.
+    /// How many of the console frames had rendering on.
     pub shown_frames: u64,
-    /// Cycles not spent in a wait loop.
+    /// How many game frames ran in those.
+    pub game_frames: u64,
+    /// The cycles that game frames used: all but the wait for the vblank that ends each one. Waiting
+    /// for a sprite 0 hit or an IRQ counts as used, because the game can do no work in that time.
     pub busy: Cycles,
-    /// The cycles of one frame.
+    /// The cycles that a game frame can use without lagging.
     pub frame_length: u64,
-    /// Cycles from the start of vblank to the last write to the PPU that needs vblank.
+    /// The cycles from the start of vblank to the last PPU access that must be made in vblank.
     pub vblank: Cycles,
     /// The cycles of one vblank.
     pub vblank_length: u64,
-    /// The frames that were shown, and at whose end the CPU was working rather than waiting.
+    /// The console frames that ended, with rendering on, before the game had finished its frame.
     pub lag_frames: Vec<u64>,
     pub(super) folded: String,
 }
@@ -84,7 +91,7 @@ impl Profile {
             worst,
             worst_frame,
         } = used;
-        let mean = mean(total, self.shown_frames);
+        let mean = mean(total, self.game_frames);
         writeln!(
             f,
             "{title:<12}mean {mean} of {length} cycles ({:.1}%), worst {worst} ({:.1}%) in frame {worst_frame}",
@@ -98,12 +105,14 @@ impl Profile {
             frames,
             cycles,
             shown_frames,
+            game_frames,
             ..
         } = self;
         writeln!(
             f,
-            "{cycles} cycles in {frames} frames, {shown_frames} of them with the picture on"
+            "{cycles} cycles in {frames} frames, {shown_frames} of them with rendering on"
         )?;
+        writeln!(f, "game frames {game_frames}")?;
         self.write_use(f, "frame used", self.busy, self.frame_length)?;
         self.write_use(f, "vblank used", self.vblank, self.vblank_length)?;
         write!(f, "lag frames  {}", self.lag_frames.len())?;
@@ -132,8 +141,11 @@ impl fmt::Display for Profile {
             "total", "share", "mean", "worst"
         );
         writeln!(f, "{heads}  {heads} {:>7} {:>9}  routine", "frame", "calls")?;
+        // Routines run on loading screens too, where each console frame counts as one.
+        let frames = self.game_frames + self.frames - self.shown_frames;
         let columns = |Cycles { total, worst, .. }| {
-            let (share, mean) = (percent(total, self.cycles), mean(total, self.frames));
+            let share = percent(total, self.cycles);
+            let mean = mean(total, frames);
             format!("{total:>11} {share:>6.1}% {mean:>6} {worst:>6}")
         };
         let rows = f.precision().unwrap_or(usize::MAX).min(self.routines.len());

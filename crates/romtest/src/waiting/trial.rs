@@ -1,5 +1,5 @@
-//! Running the CPU on by itself, in a world where no interrupt comes, the PPU stands still and
-//! nobody plays. Work comes to an end there, and a wait does not.
+//! Trial runs of the CPU alone: no interrupt comes, the PPU stands still and no button is pressed.
+//! Work comes to an end under those conditions, and a wait does not.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use nestegg::cpu::{Bus, Cpu, Registers};
 use nestegg_symbols::{Place, ROM_START};
 
 use super::{MAX_TURN, is_work};
-use crate::observe::{Flow, register, unmirrored};
+use crate::observe::{Flow, SPRITE_ZERO_HIT, register, unmirrored};
 
 /// A loop that turns for this long is a wait: three times a delay that counts 16 bits down.
 const HORIZON: u64 = 1 << 20;
@@ -28,6 +28,8 @@ pub(crate) struct WaitLoop {
     pub(crate) branches: bool,
     /// What it last read before a branch.
     pub(crate) polls: Option<u16>,
+    /// Whether it waits for the sprite 0 hit flag.
+    pub(crate) hit_poll: Option<HitPoll>,
     /// A bit for the address of each of its instructions.
     body: Box<[u64; 1024]>,
 }
@@ -45,8 +47,46 @@ impl WaitLoop {
     }
 }
 
+/// What a loop that polls the sprite 0 hit flag is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HitPoll {
+    /// The hit.
+    UntilSet,
+    /// The end of vblank, which clears the last frame's hit.
+    UntilClear,
+}
+
+impl HitPoll {
+    /// What the code at `registers.pc` waits for. It is run with the flag clear and with it set,
+    /// which works however the test is written, in C as in assembly.
+    #[cold]
+    pub(crate) fn at(console: &Console, registers: Registers) -> Option<Self> {
+        /// A poll must be quick to be of any use for timing.
+        const MAX_POLL_CYCLES: u64 = 500;
+        let loops_with = |status| {
+            let mut world = StillWorld::new(console, status);
+            let mut cpu = Cpu::new();
+            cpu.set_registers(registers);
+            while world.cycles < MAX_POLL_CYCLES && !cpu.is_jammed() {
+                cpu.step(&mut world);
+                if cpu.registers().pc == registers.pc {
+                    return true;
+                }
+            }
+            false
+        };
+        match (loops_with(0), loops_with(SPRITE_ZERO_HIT)) {
+            (true, false) => Some(Self::UntilSet),
+            (false, true) => Some(Self::UntilClear),
+            _ => None,
+        }
+    }
+}
+
 struct StillWorld<'a> {
     console: &'a Console,
+    /// What `$2002` reads as.
+    status: u8,
     /// What has been written, by address up to the end of cartridge RAM.
     written: Vec<Option<u8>>,
     cycles: u64,
@@ -55,12 +95,23 @@ struct StillWorld<'a> {
     last_read: u16,
 }
 
-impl StillWorld<'_> {
+impl<'a> StillWorld<'a> {
+    fn new(console: &'a Console, status: u8) -> Self {
+        Self {
+            console,
+            status,
+            written: vec![None; ROM_START.into()],
+            cycles: 0,
+            changed_at: 0,
+            has_worked: false,
+            last_read: 0,
+        }
+    }
+
     fn peek(&self, address: u16) -> u8 {
-        const VBLANK: u8 = 0x80;
         const NO_BUTTON: u8 = 0x40;
         match unmirrored(address) {
-            register::PPU_STATUS => self.console.peek(address) & !VBLANK,
+            register::PPU_STATUS => self.status,
             register::PAD_1 | register::PAD_2 => NO_BUTTON,
             address => (self.written.get(usize::from(address)).copied().flatten())
                 .unwrap_or_else(|| self.console.peek(address)),
@@ -116,14 +167,8 @@ impl Candidate {
 
 /// The new wait loop that the CPU is in or about to enter, or else for how long it has none.
 pub(super) fn run(console: &Console, known: &[Arc<WaitLoop>]) -> Result<WaitLoop, u64> {
-    let mut world = StillWorld {
-        console,
-        written: vec![None; ROM_START.into()],
-        cycles: 0,
-        changed_at: 0,
-        has_worked: false,
-        last_read: 0,
-    };
+    const VBLANK: u8 = 0x80;
+    let mut world = StillWorld::new(console, console.peek(register::PPU_STATUS) & !VBLANK);
     let mut cpu = Cpu::new();
     cpu.set_registers(console.registers());
     let mut candidates: Vec<Candidate> = Vec::new();
@@ -149,7 +194,7 @@ pub(super) fn run(console: &Console, known: &[Arc<WaitLoop>]) -> Result<WaitLoop
             let top = |registers: Registers| (registers.pc, registers.s);
             match candidates
                 .iter_mut()
-                .find(|it| top(it.registers) == top(registers))
+                .find(|candidate| top(candidate.registers) == top(registers))
             {
                 Some(candidate) => candidate.turn(registers, now),
                 None if now <= MAX_TURN => {
@@ -169,12 +214,19 @@ pub(super) fn run(console: &Console, known: &[Arc<WaitLoop>]) -> Result<WaitLoop
             continue;
         }
         next_review = now + MAX_TURN;
-        candidates.retain(|it| now - it.turned_at <= MAX_TURN && it.longest_turn <= MAX_TURN);
-        let is_known = |it: &Candidate| known.iter().any(|wait| wait.is_top(console, it.registers));
+        candidates.retain(|candidate| {
+            now - candidate.turned_at <= MAX_TURN && candidate.longest_turn <= MAX_TURN
+        });
+        let is_known = |candidate: &Candidate| {
+            known
+                .iter()
+                .any(|wait| wait.is_top(console, candidate.registers))
+        };
         if candidates.is_empty() || candidates.iter().any(is_known) {
             return Err(now);
         }
-        let is_still = |it: &Candidate| it.changed_at.max(world.changed_at) + 2 * MAX_TURN < now;
+        let is_still =
+            |candidate: &Candidate| candidate.changed_at.max(world.changed_at) + 2 * MAX_TURN < now;
         if now > SETTLED + MAX_TURN && candidates.iter().any(is_still) {
             break false;
         }
@@ -185,7 +237,7 @@ pub(super) fn run(console: &Console, known: &[Arc<WaitLoop>]) -> Result<WaitLoop
     // The outermost loop, rather than one in a routine that it calls.
     let outermost = candidates
         .iter()
-        .min_by_key(|it| (!it.registers.s, it.turns));
+        .min_by_key(|candidate| (!candidate.registers.s, candidate.turns));
     let Candidate {
         registers,
         longest_turn,
@@ -199,6 +251,7 @@ pub(super) fn run(console: &Console, known: &[Arc<WaitLoop>]) -> Result<WaitLoop
         stirs,
         branches,
         polls,
+        hit_poll: HitPoll::at(console, registers),
         body,
     })
 }

@@ -34,6 +34,10 @@ fn a_hang_says_where_and_for_what_the_game_waits() {
     for (code, detail) in [
         (
             "stuck: bit $2002\nbvc stuck",
+            "waits for ever for a sprite 0 hit: sprite 0 is below the screen",
+        ),
+        (
+            "stuck: lda $2002\nand #$20\nbeq stuck",
             "waits for a flag of $2002 that never comes; ",
         ),
         (

@@ -3,6 +3,8 @@
 mod check;
 mod check_pictures;
 mod check_programs;
+mod check_sprites;
+mod game_frames;
 mod harness;
 mod pictures;
 mod profile;

@@ -1,4 +1,4 @@
-; The start of every test program. The program itself defines `reset`, and may define `nmi`.
+; The start of every test program. The program itself defines `reset`, and may define `nmi` and `irq`.
 
 .segment "HEADER"
     .byte "NES", $1A, 4, 1, MAPPER << 4 | 1 ; vertical mirroring
@@ -46,6 +46,17 @@ poll:
 poll:
     cmp frames
     beq poll
+.endmacro
+
+; Waits for the last frame's sprite 0 hit to clear, and then for this frame's.
+.macro wait_hit
+    .local old, new
+old:
+    bit $2002
+    bvs old
+new:
+    bit $2002
+    bvc new
 .endmacro
 
 ; Takes about 1280 cycles a count.
@@ -118,4 +129,9 @@ nmi:
 .endif
 
 .segment "VECTORS"
-    .addr nmi, reset, reset
+    .addr nmi, reset
+.ifdef irq
+    .addr irq
+.else
+    .addr reset
+.endif

@@ -19,20 +19,20 @@ Examples:
   nesrun check game.nes --random 1 --frames 36000 --max-lag-frames 0
   nesrun check game.nes --stack-floor 0x1E0 --allow uninit-read,power-on-ram
 
-Prints one line a finding, and exits 1 if there is any.";
+Prints one line for each finding. Exits with 1 if there are any, or if the game goes over a limit.";
 
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct CheckArgs {
     #[command(flatten)]
     pub(crate) session: SessionArgs,
-    /// Do not report these kinds
+    /// Do not report these kinds of finding
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind_parser())]
     allow: Vec<Kind>,
-    /// The lowest address that the stack may write, as a number or a symbol
+    /// Report a stack overflow if the stack goes below this address or symbol
     #[arg(long, value_name = "ADDRESS")]
     stack_floor: Option<String>,
-    /// Where to save the random player's input if it leads to a finding [default: GAME-SEED.in]
+    /// Where to save the random input if it leads to a finding [default: GAME-SEED.in]
     #[arg(long, value_name = "FILE", requires = "random")]
     save_input: Option<PathBuf>,
     #[command(flatten)]
@@ -51,6 +51,7 @@ pub(crate) fn run(args: &CheckArgs) -> Result<ExitCode> {
     let session = args.session.open(&args.machine)?;
     let mut check = Check::new(session.frames);
     check.input = session.input;
+    check.frame_interval = args.budget.frame_interval;
     check.allow.clone_from(&args.allow);
     check.stack_floor = (args.stack_floor.as_deref())
         .map(|name| stack_floor(name, session.harness.symbols()).context("--stack-floor"))

@@ -16,7 +16,10 @@ const EXAMPLES: &str = "\
 Examples:
   nesrun profile game.nes --input level1.in --from 200 --frames 2000
   nesrun profile game.nes --random 1 --folded game.folded
-  nesrun profile game.nes --from 411 --frames 412 --trace frame411.log";
+  nesrun profile game.nes --from 411 --frames 412 --trace frame411.log
+
+\"frame used\" and the routines' mean and worst are cycles per game frame: one pass of the main loop,
+which takes two or more console frames when the game lags.";
 
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]
@@ -32,7 +35,7 @@ pub(crate) struct ProfileArgs {
     /// Write folded stacks, for a flame graph
     #[arg(long, value_name = "FILE")]
     folded: Option<PathBuf>,
-    /// Write every instruction, with symbols; about 1 MB a frame
+    /// Log every instruction, with symbols (about 1 MB for each frame)
     #[arg(long, value_name = "FILE", requires = "frames")]
     trace: Option<PathBuf>,
     #[command(flatten)]
@@ -55,6 +58,7 @@ pub(crate) fn run(args: &ProfileArgs) -> Result<ExitCode> {
     );
 
     let mut profiler = Profiler::new(&session.harness);
+    profiler.set_frame_interval(args.budget.frame_interval);
     for frame in progress(frames, "frames").wrap_iter(0..frames) {
         if frame == from {
             profiler.start_over();

@@ -124,3 +124,23 @@ fn a_run_fails_if_it_goes_over_its_budget() {
         assert_says(&out, &["cycles: frame ", "expected at most 9\n"]);
     }
 }
+
+#[test]
+fn a_game_at_half_speed_is_over_its_budget_unless_it_is_meant_to_be() {
+    let folder = labelled();
+    folder.run("new slow --template scroller");
+    let source = folder.path("slow/game.c");
+    let slowed = std::fs::read_to_string(&source).unwrap().replacen(
+        "    draw_hero();",
+        "    draw_hero(); { static unsigned i; for (i = 0; i < 900; ++i); }",
+        1,
+    );
+    std::fs::write(source, slowed).unwrap();
+    std::fs::write(folder.path("start.in"), "30 start\n40 -\n").unwrap();
+    for command in ["profile", "check --allow power-on-ram"] {
+        let run = format!("{command} slow --input start.in --frames 160 --max-lag-frames 0");
+        let out = failing(&folder, &format!("{run} --max-cycles 29500"));
+        assert_says(&out, &["lag: frame ", "cycles: frame "]);
+        folder.run(&format!("{run} --max-cycles 59000 --frame-interval 2"));
+    }
+}

@@ -9,7 +9,7 @@ use nestegg::{AccessKind, BusCycle, Console};
 
 use crate::check::Seen;
 use crate::observe::register::{PPU_ADDR, PPU_CTRL, PPU_DATA, PPU_MASK, PPU_SCROLL, PPU_STATUS};
-use crate::observe::{VISIBLE_LINES, cycles_per_frame, picture_is_on, unmirrored};
+use crate::observe::{VISIBLE_LINES, cycles_per_frame, rendering_is_on, unmirrored};
 
 /// The lines that every television shows.
 pub(super) const SAFE_LINES: Range<u16> = 8..232;
@@ -76,7 +76,7 @@ impl Bands {
     }
 
     fn start_over(&mut self, console: &Console) {
-        let is_on = picture_is_on(console);
+        let is_on = rendering_is_on(console);
         self.so_far.clear();
         self.add(console, 0, is_on.then_some(self.latch));
     }

@@ -1,4 +1,4 @@
-//! Writes to the board: those that fight the ROM for the bus, and those that nothing hears.
+//! Writes to `$8000-$FFFF`: bus conflicts, and writes to ROM where the mapper has no register.
 
 use nestegg::{AccessKind, BusCycle, Console};
 use nestegg_symbols::ROM_START;
@@ -7,19 +7,20 @@ use super::banks::{PAGE_SIZE, pages, scrambled};
 use super::{Findings, Kind, Seen};
 
 #[derive(Clone, Debug)]
-pub(super) struct Board {
+pub(super) struct CartridgeCheck {
     /// Where each page led in PRG ROM before the step, since a write may switch its own byte out.
     pages: [Option<usize>; 16],
     /// Whether no write to `$8000-$FFFF` changes anything.
-    is_deaf: bool,
+    has_no_registers: bool,
 }
 
-impl Board {
+impl CartridgeCheck {
     pub(super) fn new(console: &Console) -> Self {
         let cartridge = console.cartridge();
         Self {
             pages: pages(cartridge),
-            is_deaf: !cartridge.has_bus_conflicts(ROM_START) && scrambled(console, 0).is_none(),
+            has_no_registers: !cartridge.has_bus_conflicts(ROM_START)
+                && scrambled(console, 0).is_none(),
         }
     }
 
@@ -38,12 +39,12 @@ impl Board {
             return;
         }
         let cartridge = seen.console.cartridge();
-        if self.is_deaf && cartridge.read_rom(address).is_some() {
+        if self.has_no_registers && cartridge.read_rom(address).is_some() {
             findings.add(Kind::RomWrite, seen.at_end(), |symbols| {
                 let place = crate::Place::new(seen.console, address);
                 let name = symbols.name_at(place).map(|name| format!(" {name}"));
                 format!(
-                    "writes ${value:02X} to ${address:04X}{}, which is ROM, and this board has no \
+                    "writes ${value:02X} to ${address:04X}{}, which is ROM, and this mapper has no \
                      register there; keep what changes in RAM",
                     name.unwrap_or_default()
                 )
@@ -61,8 +62,8 @@ impl Board {
         if let Some(rom) = rom.filter(|&&rom| rom != value) {
             findings.add(Kind::BusConflict, seen.at_end(), |_| {
                 format!(
-                    "writes ${value:02X} to ${address:04X}, where ROM holds ${rom:02X}; \
-                     write to a byte that holds the same value"
+                    "writes ${value:02X} to ${address:04X}, where ROM holds ${rom:02X}, so the \
+                     mapper may get either; write to an address that holds the same value"
                 )
             });
         }

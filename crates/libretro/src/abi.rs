@@ -25,6 +25,7 @@ pub const MEMORY_SAVE_RAM: c_uint = 0;
 pub const MEMORY_SYSTEM_RAM: c_uint = 2;
 pub const MEMDESC_SYSTEM_RAM: u64 = 1 << 2;
 pub const PIXEL_FORMAT_XRGB8888: c_int = 1;
+pub const LOG_WARN: c_int = 2;
 pub const LOG_ERROR: c_int = 3;
 
 const EXPERIMENTAL: c_uint = 0x1_0000;

@@ -207,9 +207,14 @@ impl Frontend {
         answered && flags & FAST_STATES != 0
     }
 
-    /// Shows an error to the player and logs it, on standard error if the front end has no log.
+    /// Shows an error to the player, and logs it.
     pub(crate) fn report(&self, error: impl Display) {
-        let text = CString::new(format!("nestegg: {error}")).unwrap_or_default();
+        self.tell(abi::LOG_ERROR, error);
+    }
+
+    /// Shows a message and logs it, on standard error if the front end has no log.
+    pub(crate) fn tell(&self, log_level: c_int, text: impl Display) {
+        let text = CString::new(format!("nestegg: {text}")).unwrap_or_default();
         let mut message = abi::Message {
             msg: text.as_ptr(),
             frames: MESSAGE_FRAMES,
@@ -220,7 +225,7 @@ impl Frontend {
             self.ask(abi::SET_MESSAGE, &mut message);
             self.ask(abi::GET_LOG_INTERFACE, &mut log);
             match log {
-                Some(log) => log(abi::LOG_ERROR, c"%s\n".as_ptr(), text.as_ptr()),
+                Some(log) => log(log_level, c"%s\n".as_ptr(), text.as_ptr()),
                 None => eprintln!("{}", text.to_string_lossy()),
             }
         }

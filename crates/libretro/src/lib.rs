@@ -61,7 +61,7 @@ fn with_game<T>(job: impl FnOnce(&mut Game) -> T) -> Option<T> {
     let run = |game: &mut Game| (job(game), std::mem::take(&mut game.notices));
     let (result, notices) = guarded(|| lock(&GAME).as_mut().map(run))??;
     for notice in notices {
-        frontend().report(notice);
+        frontend().tell(abi::LOG_WARN, notice);
     }
     Some(result)
 }
@@ -162,7 +162,7 @@ fn load(rom: &[u8], path: &Path) -> Result<(), String> {
         return Err("the front end cannot show XRGB8888 pixels; try another video driver".into());
     }
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let folder = SaveFolder::new(frontend.folder(abi::GET_SAVE_DIRECTORY), path);
+    let folder = SaveFolder::new(frontend.folder(abi::GET_SAVE_DIRECTORY).as_deref(), path);
     let refuse = |error| format!("{file_name}: {error}");
     let mut file = RomFile::new(&file_name, rom.to_vec()).map_err(refuse)?;
     if file.needs_bios() {

@@ -2,7 +2,7 @@
 #![forbid(unsafe_code)]
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use nestegg_play::{DiskStorage, Entry, Storage};
@@ -14,49 +14,67 @@ pub(crate) const SRM: &str = ".srm";
 /// The front end reads and writes the `.srm` itself, so what counts as that file is what it gave
 /// us. And since it will write the file whatever we do, a failed read must not stop the load.
 #[derive(Clone, Debug)]
-pub(crate) struct SaveFolder {
-    /// `None` if the front end doesn't say where it saves.
-    disk: Option<DiskStorage>,
-    given: Arc<Mutex<Vec<u8>>>,
+pub(crate) struct SaveFolder(Arc<Mutex<Known>>);
+
+#[derive(Debug)]
+struct Known {
+    /// Where the `.srm` may be, the likeliest first; nowhere if the front end doesn't say.
+    candidates: Vec<DiskStorage>,
+    given: Vec<u8>,
 }
 
 impl SaveFolder {
     /// An empty `folder` means that of the game.
-    pub(crate) fn new(folder: Option<PathBuf>, game: &Path) -> Self {
-        // A game in an archive comes as `a.zip#Game.nes`, and saves as `a.srm`.
+    pub(crate) fn new(folder: Option<&Path>, game: &Path) -> Self {
+        // A game in an archive comes as `a.zip#Game.nes`. RetroArch saves it as `a.srm` if the
+        // player chose the archive, and as `Game.srm` if they chose the file in it.
         let text = game.to_string_lossy();
-        let archive_ends = [".zip#", ".7z#"]
-            .into_iter()
-            .find_map(|mark| Some(text.to_ascii_lowercase().find(mark)? + mark.len() - 1));
-        let game = archive_ends.map_or(game, |end| Path::new(&text[..end]));
-        let disk = folder.zip(game.file_stem()).map(|(folder, name)| {
-            DiskStorage(if folder.as_os_str().is_empty() {
-                game.with_file_name(name)
-            } else {
-                folder.join(name)
-            })
+        let archive = [".zip#", ".7z#"].into_iter().find_map(|mark| {
+            let end = text.to_ascii_lowercase().find(mark)? + mark.len();
+            Some([&text[..end - 1], &text[end..]].map(Path::new))
         });
-        Self {
-            disk,
-            given: Arc::default(),
-        }
+        let names = archive.map_or(vec![game], Vec::from);
+        let candidate = |name: &&Path| {
+            let folder = folder?;
+            Some(DiskStorage(if folder.as_os_str().is_empty() {
+                names[0].with_file_name(name.file_stem()?)
+            } else {
+                folder.join(name.file_stem()?)
+            }))
+        };
+        Self(Arc::new(Mutex::new(Known {
+            candidates: names.iter().filter_map(candidate).collect(),
+            given: Vec::new(),
+        })))
     }
 
     pub(crate) fn is_known(&self) -> bool {
-        self.disk.is_some()
+        self.disk().is_ok()
     }
 
-    /// The `.srm` as it is on the disk.
-    pub(crate) fn stored(&self) -> Option<Vec<u8>> {
-        self.disk.as_ref()?.read(SRM).ok()?
+    /// Works out which `.srm` the front end has put in the buffer. Returns all of that file, which
+    /// may be longer than the buffer, unless the front end has compressed it.
+    pub(crate) fn find_loaded(&self, buffer: &[u8]) -> Option<Vec<u8>> {
+        let candidates = &mut lock(&self.0).candidates;
+        let files = candidates.iter().map(|disk| disk.read(SRM).unwrap_or(None));
+        let mut files: Vec<_> = files
+            .enumerate()
+            .filter_map(|(index, file)| Some((index, file?)))
+            .collect();
+        let is_loaded =
+            |file: &[u8]| !file.is_empty() && file.iter().zip(buffer).all(|(a, b)| a == b);
+        files.sort_by_key(|(_, file)| !is_loaded(file));
+        let (index, file) = files.into_iter().next()?;
+        candidates.swap(0, index);
+        is_loaded(&file).then_some(file)
     }
 
     pub(crate) fn give(&self, file: Vec<u8>) {
-        *lock(&self.given) = file;
+        lock(&self.0).given = file;
     }
 
-    fn disk(&self) -> io::Result<&DiskStorage> {
-        let disk = self.disk.as_ref();
+    fn disk(&self) -> io::Result<DiskStorage> {
+        let disk = lock(&self.0).candidates.first().cloned();
         disk.ok_or_else(|| io::Error::other("the front end names no save folder"))
     }
 }
@@ -69,7 +87,7 @@ impl Storage for SaveFolder {
 
     fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
         Ok(match name {
-            SRM => Some(lock(&self.given).clone()).filter(|file| !file.is_empty()),
+            SRM => Some(lock(&self.0).given.clone()).filter(|file| !file.is_empty()),
             _ => self.disk().and_then(|disk| disk.read(name)).unwrap_or(None),
         })
     }
@@ -80,11 +98,14 @@ impl Storage for SaveFolder {
         }
         // The file is written at once, in case the front end crashes before it does so. But only
         // if it is the one that the front end has loaded.
-        let mut given = lock(&self.given);
-        if *given != bytes && self.stored().as_ref() == Some(&given) {
-            self.disk()?.replace(name, bytes)?;
+        let given = self.read(SRM)?.filter(|given| given != bytes);
+        if let Ok(disk) = self.disk()
+            && given.is_some()
+            && disk.read(SRM).is_ok_and(|stored| stored == given)
+        {
+            disk.replace(name, bytes)?;
         }
-        bytes.clone_into(&mut given);
+        self.give(bytes.to_vec());
         Ok(())
     }
 
@@ -93,9 +114,9 @@ impl Storage for SaveFolder {
     }
 
     fn describe(&self, name: &str) -> String {
-        match &self.disk {
-            Some(disk) => disk.describe(name),
-            None => format!("The {name}"),
+        match self.disk() {
+            Ok(disk) => disk.describe(name),
+            Err(_) => format!("The {name}"),
         }
     }
 }

@@ -113,11 +113,11 @@ impl SaveRam {
                 };
             }
         }
-        let stored = self
-            .folder
-            .stored()
-            .filter(|stored| !stored.is_empty() && stored.iter().zip(&given).all(|(a, b)| a == b));
-        given.truncate(if given == blank { 0 } else { length });
+        if given == blank {
+            return Vec::new();
+        }
+        let stored = self.folder.find_loaded(&given);
+        given.truncate(length);
         stored.unwrap_or(given)
     }
 

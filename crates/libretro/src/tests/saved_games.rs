@@ -9,7 +9,11 @@ use super::*;
 
 /// Loads a game with as much of a `.srm` as fits, runs a frame, and returns what would be stored.
 pub(super) fn play(rom: &[u8], file: &[u8]) -> Vec<u8> {
-    assert!(load("roms/game.nes", rom));
+    play_as("roms/game.nes", rom, file)
+}
+
+fn play_as(path: &str, rom: &[u8], file: &[u8]) -> Vec<u8> {
+    assert!(load(path, rom));
     let space = crate::retro_get_memory_size(MEMORY_SAVE_RAM);
     let save = crate::retro_get_memory_data(MEMORY_SAVE_RAM).cast::<u8>();
     // SAFETY: no more is copied than the core has space for.
@@ -141,14 +145,22 @@ fn a_rom_that_the_front_end_has_patched_leaves_the_originals_save_alone() {
 }
 
 #[test]
-fn a_game_in_an_archive_has_the_archives_name_in_the_save_folder() {
-    let _turn = start();
-    let folder = offer_save_folder();
-    assert!(load("roms/a.ZIP#more/Game.nes", &rom(1, BATTERY)));
-    let state = serialize(crate::retro_serialize_size()).unwrap();
-    run(9);
-    assert!(unserialize(&state));
-    assert!(folder.path().join("a.backups/game-1.srm").exists());
+fn a_game_in_an_archive_keeps_its_files_beside_the_srm_that_the_front_end_loaded() {
+    for (loaded, name) in [(&[][..], "a"), (&[1; 0x2000], "a"), (&[2; 0x2000], "Game")] {
+        let _turn = start();
+        let folder = offer_save_folder();
+        fs::write(folder.path().join("Game.srm"), [2; 0x2000]).unwrap();
+        if !loaded.is_empty() {
+            fs::write(folder.path().join("a.srm"), [1; 0x2000]).unwrap();
+        }
+        play_as("roms/a.ZIP#more/Game.nes", &rom(4, BATTERY), loaded);
+        let state = serialize(crate::retro_serialize_size()).unwrap();
+        run(9);
+        assert!(unserialize(&state));
+        for ending in [".srm.owner", ".backups/game-1.srm"] {
+            assert!(folder.path().join(format!("{name}{ending}")).exists());
+        }
+    }
 }
 
 #[test]

@@ -30,9 +30,14 @@ pub(crate) use nintendo::DiskSystem;
 pub use table::{BOARDS, BoardInfo};
 pub(crate) use table::{MapperNumbers, Ram};
 
-/// Declares `BuiltIn` and `dispatch!` from one list. `$d` is a dollar sign for the inner macro.
+/// Declares `BuiltIn` and `dispatch!` from one list, in which `: AdvancedBoard` marks the mappers
+/// that implement that trait themselves. `$d` is a dollar sign for the inner macro.
 macro_rules! built_in_boards {
-    ($d:tt $($maker:ident::$name:ident,)*) => {
+    (@defaults $board:ty) => { impl crate::AdvancedBoard for $board {} };
+    (@defaults $board:ty: AdvancedBoard) => {};
+    ($d:tt $($maker:ident::$name:ident $(: $advanced:ident)?,)*) => {
+        $(built_in_boards!(@defaults $maker::$name $(: $advanced)?);)*
+
         /// The names of these variants, and of each board's fields, are part of the state format.
         #[derive(Clone, Debug, PartialEq)]
         #[cfg_attr(
@@ -59,11 +64,11 @@ macro_rules! built_in_boards {
 }
 
 built_in_boards! { $
-    bandai::Fcg,
-    bandai::Karaoke,
-    bandai::OekaKids,
+    bandai::Fcg: AdvancedBoard,
+    bandai::Karaoke: AdvancedBoard,
+    bandai::OekaKids: AdvancedBoard,
     homebrew::Action53,
-    homebrew::Gtrom,
+    homebrew::Gtrom: AdvancedBoard,
     homebrew::MagicFloor,
     homebrew::NsfBanks,
     homebrew::Unrom512,
@@ -73,35 +78,35 @@ built_in_boards! { $
     jaleco::Ss88006,
     konami::Vrc1,
     konami::Vrc3,
-    konami::Vrc4,
-    konami::Vrc5,
-    konami::Vrc6,
-    konami::Vrc7,
+    konami::Vrc4: AdvancedBoard,
+    konami::Vrc5: AdvancedBoard,
+    konami::Vrc6: AdvancedBoard,
+    konami::Vrc7: AdvancedBoard,
     latch::Latch,
     namco::Namco108,
-    namco::Namco163,
+    namco::Namco163: AdvancedBoard,
     namco::Namco175,
-    nintendo::CampusChallenge,
-    nintendo::DiskSystem,
+    nintendo::CampusChallenge: AdvancedBoard,
+    nintendo::DiskSystem: AdvancedBoard,
     nintendo::Mmc1,
-    nintendo::Mmc2,
-    nintendo::Mmc3,
-    nintendo::Mmc5,
+    nintendo::Mmc2: AdvancedBoard,
+    nintendo::Mmc3: AdvancedBoard,
+    nintendo::Mmc5: AdvancedBoard,
     nintendo::NesEvent,
     nintendo::Nrom,
-    nsf::Nsf,
-    sunsoft::Fme7,
+    nsf::Nsf: AdvancedBoard,
+    sunsoft::Fme7: AdvancedBoard,
     sunsoft::Sunsoft3,
-    sunsoft::Sunsoft4,
-    taito::Tc0190,
+    sunsoft::Sunsoft4: AdvancedBoard,
+    taito::Tc0190: AdvancedBoard,
     taito::X1005,
     taito::X1017,
     unlicensed::Camerica,
-    unlicensed::Multicart,
+    unlicensed::Multicart: AdvancedBoard,
     unlicensed::Nina001,
     unlicensed::Quattro,
     unlicensed::RacerMate,
-    unlicensed::Rambo1,
+    unlicensed::Rambo1: AdvancedBoard,
 }
 
 impl BuiltIn {

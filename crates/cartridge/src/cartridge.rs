@@ -4,11 +4,12 @@ use alloc::boxed::Box;
 use core::hash::{Hash, Hasher};
 
 use crate::boards::{BuiltIn, Slot, dispatch, kanji_tiles};
+use crate::custom::Simple;
 use crate::refit::{USUAL_RAM_SIZE, refit};
 use crate::rom::PAGE_SIZE;
 use crate::{
-    Board, CpuView, CustomBoard, Disk, DiskError, Header, IrqForecast, Layer, Memory, Music,
-    RomError, SaveSizeError, Sound, Tile, Watch,
+    AdvancedBoard, Board, CpuView, CustomBoard, Disk, DiskError, Header, IrqForecast, Layer,
+    Memory, Music, PpuEvent, RomError, SaveSizeError, Sound, Substitution, Tile, Watch,
 };
 
 /// A game, plugged in and powered. Every `cycle` is a count of CPU cycles since power-on.
@@ -18,7 +19,6 @@ use crate::{
 pub struct Cartridge {
     pub(crate) memory: Memory,
     pub(crate) slot: Slot,
-    has_sound: bool,
 }
 
 impl Cartridge {
@@ -62,24 +62,35 @@ impl Cartridge {
         Ok(cartridge)
     }
 
-    /// Loads a file onto a board of your own, whatever its mapper number.
+    /// Loads a file with a mapper of your own, whatever mapper number its header gives.
     ///
     /// # Errors
     ///
     /// As [`Header::parse`].
     pub fn with_board(file: &[u8], board: impl CustomBoard) -> Result<Self, RomError> {
-        let (header, slot) = (Header::parse(file)?, Slot::Custom(Box::new(board)));
+        Self::with_advanced_board(file, Simple(board))
+    }
+
+    /// [`with_board`](Self::with_board), for a mapper that also implements [`AdvancedBoard`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Header::parse`].
+    pub fn with_advanced_board(
+        file: &[u8],
+        board: impl CustomBoard + AdvancedBoard,
+    ) -> Result<Self, RomError> {
+        let header = Header::parse(file)?;
+        let slot = Slot::Custom(Box::new(board));
         Ok(Self::assemble(header, header.split(file), slot))
     }
 
     /// `chips` are the trainer, PRG ROM and CHR ROM.
     pub(crate) fn assemble(header: Header, chips: [&[u8]; 3], slot: Slot) -> Self {
-        let (inner_ram, has_sound) =
-            dispatch!(&slot, board => (board.inner_ram(&header), board.has_sound()));
+        let inner_ram = dispatch!(&slot, board => board.inner_ram(&header));
         let mut cartridge = Self {
             memory: Memory::new(header, chips, inner_ram),
             slot,
-            has_sound,
         };
         cartridge.rebuild_tables();
         cartridge
@@ -179,7 +190,7 @@ impl Cartridge {
     /// Makes a read that [is live](Self::read_is_live), effects and all.
     pub fn live_read(&mut self, address: u16, open_bus: u8, cycle: u64) -> u8 {
         dispatch!(&mut self.slot, board => {
-            board.run_with_memory(cycle, &mut self.memory);
+            board.run_to(cycle);
             board.live_read(address, open_bus, cycle, &mut self.memory)
         })
     }
@@ -209,20 +220,17 @@ impl Cartridge {
         if memory.is_writable(address) {
             memory.write_ram(address, value);
         }
+        let value = memory.after_bus_conflict(address, value);
         dispatch!(&mut self.slot, board => {
-            let conflicts = board.has_bus_conflicts(address, memory);
-            board.run_with_memory(cycle, memory);
-            board.write(address, on_bus(address, value, conflicts, memory), cycle, memory);
+            board.run_to(cycle);
+            board.write(address, value, cycle, memory);
         });
     }
 
     /// Whether a PPU that runs late must catch up before this write.
     pub fn write_needs_ppu(&self, address: u16, value: u8) -> bool {
-        let memory = &self.memory;
-        dispatch!(&self.slot, board => {
-            let conflicts = board.has_bus_conflicts(address, memory);
-            board.write_needs_ppu(address, on_bus(address, value, conflicts, memory), memory)
-        })
+        let value = self.memory.after_bus_conflict(address, value);
+        dispatch!(&self.slot, board => board.write_needs_ppu(address, value, &self.memory))
     }
 
     /// Changes RAM, even if it is write-protected, and never a register or ROM.
@@ -242,18 +250,8 @@ impl Cartridge {
     /// even where they are not emulated.
     pub fn has_bus_conflicts(&self, address: u16) -> bool {
         let header = self.header();
-        let likely =
-            address >= 0x8000 && header.submapper == 0 && matches!(header.mapper, 2 | 3 | 11);
-        likely || dispatch!(&self.slot, board => board.has_bus_conflicts(address, &self.memory))
-    }
-}
-
-/// The value that the board sees when the CPU writes `value`.
-#[inline]
-fn on_bus(address: u16, value: u8, conflicts: bool, memory: &Memory) -> u8 {
-    match memory.read_rom(address) {
-        Some(rom) if conflicts => value & rom,
-        _ => value,
+        let likely = header.submapper == 0 && matches!(header.mapper, 2 | 3 | 11);
+        address >= 0x8000 && (likely || self.memory.wiring.has_bus_conflicts)
     }
 }
 
@@ -297,69 +295,36 @@ impl Cartridge {
         self.memory.write_video(address, value);
     }
 
-    /// Which of the methods below the board needs. It never changes.
+    /// Which [`PpuEvent`]s the mapper needs.
     #[inline]
     pub fn watches(&self) -> Watch {
-        dispatch!(&self.slot, board => board.watches())
+        self.memory.wiring.watch
     }
 
-    /// Reports a change of the PPU's address line 12.
-    #[inline]
-    pub fn a12_changed(&mut self, high: bool, cycle: u64) {
-        dispatch!(&mut self.slot, board => board.a12_changed(high, cycle, &self.memory));
+    /// Tells the mapper what the PPU has done.
+    #[expect(
+        clippy::inline_always,
+        reason = "each caller reports one kind of event"
+    )]
+    #[inline(always)]
+    pub fn ppu_event(&mut self, event: PpuEvent) {
+        dispatch!(&mut self.slot, board => board.ppu_event(event, &mut self.memory));
     }
 
-    /// Reports many, each as a level and a cycle.
+    /// Reports many [`PpuEvent::A12`]s, each as a level and a cycle.
     pub fn a12_changes(&mut self, changes: &[(bool, u64)]) {
         dispatch!(&mut self.slot, board => for &(high, cycle) in changes {
-            board.a12_changed(high, cycle, &self.memory);
+            board.ppu_event(PpuEvent::A12 { high, cycle }, &mut self.memory);
         });
     }
 
-    /// Reports a PPU read below `$2000`, after it is done.
+    /// See [`AdvancedBoard::substitution`].
     #[inline]
-    pub fn pattern_read(&mut self, address: u16) {
-        dispatch!(&mut self.slot, board => board.pattern_read(address, &mut self.memory));
+    pub fn substitution(&self) -> Substitution {
+        dispatch!(&self.slot, board => board.substitution())
     }
 
-    /// Reports a change of the PPU's address lines 8-13.
-    #[inline]
-    pub fn address_changed(&mut self, address: u16) {
-        dispatch!(&mut self.slot, board => board.address_changed(address, &mut self.memory));
-    }
-
-    /// Reports a CPU write to `$2000-$3FFF`.
-    #[inline]
-    pub fn ppu_register_written(&mut self, address: u16, value: u8) {
-        let memory = &mut self.memory;
-        dispatch!(&mut self.slot, board => board.ppu_register_written(address, value, memory));
-    }
-
-    /// Reports dot 4 of a visible line that is being rendered.
-    #[inline]
-    pub fn line_started(&mut self) {
-        dispatch!(&mut self.slot, board => board.line_started());
-    }
-
-    /// Reports that the PPU is not fetching.
-    #[inline]
-    pub fn rendering_stopped(&mut self) {
-        dispatch!(&mut self.slot, board => board.rendering_stopped());
-    }
-
-    /// See [`Board::substitutes_tiles`].
-    #[inline]
-    pub fn substitutes_tiles(&self) -> bool {
-        dispatch!(&self.slot, board => board.substitutes_tiles())
-    }
-
-    /// See [`Board::tiles_vary_by_line`].
-    #[inline]
-    pub fn tiles_vary_by_line(&self) -> bool {
-        dispatch!(&self.slot, board => board.tiles_vary_by_line())
-    }
-
-    /// See [`Board::substitute_tile`].
+    /// See [`AdvancedBoard::substitute_tile`].
     #[inline]
     pub fn substitute_tile(&self, address: u16, line: u8, column: u8) -> Option<Tile<'_>> {
         dispatch!(&self.slot, board => board.substitute_tile(address, line, column, &self.memory))
@@ -371,7 +336,7 @@ impl Cartridge {
     /// Whether the board has a sound chip. It never changes.
     #[inline]
     pub fn has_sound(&self) -> bool {
-        self.has_sound
+        self.memory.wiring.has_sound
     }
 
     /// Runs the sound chip through the next span of cycles.
@@ -382,7 +347,7 @@ impl Cartridge {
     /// Whether the sound must be played up to the present before a write or a live read here.
     #[inline]
     pub fn needs_sound(&self, address: u16) -> bool {
-        self.has_sound && dispatch!(&self.slot, board => board.needs_sound(address))
+        self.has_sound() && dispatch!(&self.slot, board => board.needs_sound(address))
     }
 }
 
@@ -391,7 +356,10 @@ impl Cartridge {
     /// Brings a board that counts CPU cycles up to date. One long step equals many short ones.
     #[inline]
     pub fn run_to(&mut self, cycle: u64) {
-        dispatch!(&mut self.slot, board => board.run_with_memory(cycle, &mut self.memory));
+        match &mut self.slot {
+            Slot::BuiltIn(BuiltIn::DiskSystem(disk)) => disk.run_with_disk(cycle, &mut self.memory),
+            slot => dispatch!(slot, board => board.run_to(cycle)),
+        }
     }
 
     /// Whether the board is asking for an interrupt.
@@ -468,13 +436,11 @@ impl Clone for Cartridge {
         Self {
             memory: self.memory.clone(),
             slot: self.slot.clone(),
-            has_sound: self.has_sound,
         }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.memory.clone_from(&source.memory);
-        self.has_sound = source.has_sound;
         match (&mut self.slot, &source.slot) {
             (Slot::Custom(board), Slot::Custom(source)) => board.clone_from(source),
             (slot, source) => *slot = source.clone(),

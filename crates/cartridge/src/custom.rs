@@ -1,11 +1,11 @@
-//! Boards defined outside this crate.
+//! Mappers defined outside this crate.
 
 use alloc::{boxed::Box, vec::Vec};
 use core::{any::Any, fmt::Debug};
 
-use crate::Board;
+use crate::{AdvancedBoard, Board, IrqForecast, Memory};
 
-/// A board of your own, for [`Cartridge::with_board`](crate::Cartridge::with_board).
+/// A mapper of your own, for [`Cartridge::with_board`](crate::Cartridge::with_board).
 ///
 /// ```
 /// use nestegg_cartridge::{Board, Cartridge, CustomBoard, Memory};
@@ -46,15 +46,47 @@ use crate::Board;
 /// # Ok::<(), nestegg_cartridge::RomError>(())
 /// ```
 pub trait CustomBoard: Board + Clone + PartialEq + Debug + Send + Sync + 'static {
-    /// The registers, in any format, for a saved state.
+    /// The registers, in any format, for a save state.
     fn save(&self) -> Vec<u8>;
 
     /// This board with the registers that [`save`](Self::save) gave, or `None` to refuse them.
     fn restored(&self, saved: &[u8]) -> Option<Self>;
 }
 
+/// Gives a [`CustomBoard`] the defaults of [`AdvancedBoard`].
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Simple<B>(pub B);
+
+impl<B: Board> AdvancedBoard for Simple<B> {}
+
+#[rustfmt::skip]
+impl<B: Board> Board for Simple<B> {
+    fn map(&self, memory: &mut Memory) { self.0.map(memory); }
+    fn write(&mut self, address: u16, value: u8, cycle: u64, memory: &mut Memory) {
+        self.0.write(address, value, cycle, memory);
+    }
+    fn write_needs_ppu(&self, address: u16, value: u8, memory: &Memory) -> bool {
+        self.0.write_needs_ppu(address, value, memory)
+    }
+    fn read(&self, address: u16, memory: &Memory) -> Option<u8> { self.0.read(address, memory) }
+    fn reset(&mut self) { self.0.reset(); }
+    fn run_to(&mut self, cycle: u64) { self.0.run_to(cycle); }
+    fn irq(&self) -> bool { self.0.irq() }
+    fn next_irq(&self) -> IrqForecast { self.0.next_irq() }
+}
+
+impl<B: CustomBoard> CustomBoard for Simple<B> {
+    fn save(&self) -> Vec<u8> {
+        self.0.save()
+    }
+
+    fn restored(&self, saved: &[u8]) -> Option<Self> {
+        self.0.restored(saved).map(Self)
+    }
+}
+
 /// A [`CustomBoard`] whose type is forgotten.
-pub(crate) trait AnyBoard: Board + Any + Debug + Send + Sync {
+pub(crate) trait AnyBoard: AdvancedBoard + Any + Debug + Send + Sync {
     fn clone_boxed(&self) -> Box<dyn AnyBoard>;
     /// Becomes a copy of `source` if that is of the same type, and says whether it was.
     fn copy_from(&mut self, source: &dyn Any) -> bool;
@@ -66,7 +98,7 @@ pub(crate) trait AnyBoard: Board + Any + Debug + Send + Sync {
     fn restore(&mut self, saved: &[u8]) -> bool;
 }
 
-impl<B: CustomBoard> AnyBoard for B {
+impl<B: CustomBoard + AdvancedBoard> AnyBoard for B {
     fn clone_boxed(&self) -> Box<dyn AnyBoard> {
         Box::new(self.clone())
     }

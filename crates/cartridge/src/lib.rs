@@ -1,16 +1,16 @@
-//! NES cartridges: iNES and NES 2.0 files, bank switching and the common boards.
+//! NES cartridges: iNES and NES 2.0 files, bank switching and the common mappers.
 //!
 //! A [`Cartridge`] sits on two buses. The CPU reaches it at `$4020-$FFFF`; the PPU reaches it at
 //! `$0000-$3FFF`, nametables included, since the cartridge decides how the console's nametable RAM
 //! is wired. Nearly all reads go through tables of 1 KiB pages, and no further. A [`Board`] holds the
 //! registers, and rewrites the tables when they change.
 //!
-//! A few more things make every board work:
+//! A few more things make every mapper work:
 //!
-//! - report the PPU's bus as [`Cartridge::watches`] asks;
+//! - pass [`Cartridge::ppu_event`] the events that [`Cartridge::watches`] asks for;
 //! - call [`Cartridge::run_to`] before looking at [`Cartridge::irq`];
 //! - make the CPU's reads with [`Cartridge::live_read`] where [`Cartridge::read_is_live`];
-//! - let the board [`play`](Cartridge::play), at the latest when [`Cartridge::needs_sound`];
+//! - let the mapper [`play`](Cartridge::play), at the latest when [`Cartridge::needs_sound`];
 //! - if the PPU runs late, let it catch up when [`Cartridge::write_needs_ppu`] or
 //!   [`Cartridge::read_needs_ppu`] says so, and by the time that [`Cartridge::next_irq`] gives.
 //!
@@ -29,13 +29,14 @@
 //! ```
 //!
 //! The `serde` feature adds `Cartridge::state` and `Cartridge::restore`. The `database` feature,
-//! which is on by default, mends the iNES headers of known games.
+//! which is on by default, corrects the iNES headers of known games.
 #![no_std]
 // Boxing the large boards would make restoring a clone allocate.
 #![allow(clippy::large_enum_variant)]
 
 extern crate alloc;
 
+mod advanced_board;
 mod board;
 mod boards;
 mod cartridge;
@@ -50,7 +51,8 @@ mod rom;
 #[cfg(feature = "serde")]
 mod state;
 
-pub use board::{Board, IrqForecast, Tile, Watch};
+pub use advanced_board::{AdvancedBoard, PpuEvent, Substitution, Tile, Watch};
+pub use board::{Board, IrqForecast};
 pub use boards::{BOARDS, BoardInfo};
 pub use cartridge::Cartridge;
 pub use custom::CustomBoard;

@@ -9,7 +9,7 @@ use core::hash::{Hash, Hasher};
 use core::{fmt, ops::Range};
 
 use crate::rom::{PAGE_SIZE, Rom};
-use crate::{Header, Mirroring};
+use crate::{Header, Mirroring, Watch};
 use cpu::CpuTable;
 pub use cpu::RamAccess;
 use video::VideoTable;
@@ -41,6 +41,14 @@ struct Layout {
     saves_inner: bool,
 }
 
+/// What a mapper's `map` sets besides the windows.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wiring {
+    pub watch: Watch,
+    pub has_sound: bool,
+    pub has_bus_conflicts: bool,
+}
+
 /// A cartridge's ROM and RAM, as a [`Board`](crate::Board) sees them: it opens windows on them.
 ///
 /// A window is an address and a size in KiB (a power of two, up to 32 for the CPU and 8 for the
@@ -59,6 +67,7 @@ pub struct Memory {
     // The tables are rebuilt from the board's registers, and never saved.
     cpu: CpuTable,
     video: VideoTable,
+    pub(crate) wiring: Wiring,
 }
 
 impl Memory {
@@ -104,6 +113,7 @@ impl Memory {
             layout,
             cpu: CpuTable::EMPTY,
             video: VideoTable::EMPTY,
+            wiring: Wiring::default(),
         }
     }
 
@@ -111,6 +121,36 @@ impl Memory {
     #[inline]
     pub fn header(&self) -> &Header {
         &self.header
+    }
+
+    /// Whether PRG ROM keeps driving the bus while the CPU writes to `$8000-$FFFF`. If so, the
+    /// mapper sees a 1 only where both the written value and the ROM's byte have one.
+    #[inline]
+    pub fn set_bus_conflicts(&mut self, has_bus_conflicts: bool) {
+        self.wiring.has_bus_conflicts = has_bus_conflicts;
+    }
+
+    /// Asks for calls of [`AdvancedBoard::ppu_event`](crate::AdvancedBoard::ppu_event). Every
+    /// call of `map` must ask for the same.
+    #[inline]
+    pub fn watch_ppu(&mut self, watch: Watch) {
+        self.wiring.watch = watch;
+    }
+
+    /// Asks for calls of [`AdvancedBoard::play`](crate::AdvancedBoard::play). Call it from `map`.
+    #[inline]
+    pub fn connect_sound(&mut self) {
+        self.wiring.has_sound = true;
+    }
+
+    /// The value that the mapper sees when the CPU writes `value`.
+    #[inline]
+    pub(crate) fn after_bus_conflict(&self, address: u16, value: u8) -> u8 {
+        if self.wiring.has_bus_conflicts && address >= 0x8000 {
+            value & self.read_rom(address).unwrap_or(0xFF)
+        } else {
+            value
+        }
     }
 
     /// All of the CPU's RAM on the cartridge: the volatile part, then the battery's.
@@ -125,8 +165,8 @@ impl Memory {
         &mut self.ram[..self.layout.inner]
     }
 
-    /// What the board asked for in [`Board::inner_ram`](crate::Board::inner_ram). It starts as
-    /// zeros, and states hold it.
+    /// What the board asked for in [`inner_ram`](crate::AdvancedBoard::inner_ram). Save states
+    /// hold it.
     #[inline]
     pub fn inner_ram(&self) -> &[u8] {
         &self.ram[self.layout.inner..self.layout.chr]
@@ -169,6 +209,7 @@ impl Memory {
     /// The wiring of a cartridge with no registers, which every board starts from.
     pub(crate) fn map_defaults(&mut self) {
         (self.cpu, self.video) = (CpuTable::EMPTY, VideoTable::EMPTY);
+        self.wiring = Wiring::default();
         self.map_ram(0x6000, 8, 0, RamAccess::ReadWrite);
         self.map_prg(0x8000, 32, 0);
         self.map_chr(0x0000, 8, 0);
@@ -255,6 +296,7 @@ impl Clone for Memory {
         (self.header, self.layout) = (source.header, source.layout);
         self.ram.clone_from(&source.ram);
         (self.cpu, self.video) = (source.cpu, source.video);
+        self.wiring = source.wiring;
     }
 }
 

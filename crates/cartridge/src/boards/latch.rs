@@ -86,6 +86,20 @@ fn is_latch(header: &Header, address: u16) -> bool {
     }
 }
 
+fn has_bus_conflicts(header: &Header) -> bool {
+    match header.mapper {
+        // Every real CNROM has them, and Cybernoid picks wrong banks without. A larger CHR ROM
+        // means another maker's board.
+        3 if header.submapper == 0 => header.chr_rom_size <= 0x8000,
+        // Where a header does not say, leave them out: games made for boards with conflicts avoid
+        // them, and the rest count on having none.
+        2 | 3 | 7 | 11 => header.submapper == 2,
+        29 | 97 => false,
+        180 => header.submapper != 1,
+        _ => is_latch(header, 0x8000),
+    }
+}
+
 #[inline]
 fn map_prg(prg: &Prg, memory: &mut Memory) {
     let (low, high) = match *prg {
@@ -126,6 +140,7 @@ impl Board for Latch {
         let (prg, chr, mirroring) = wiring(memory.header(), self.value);
         map_prg(&prg, memory);
         map_video(chr, mirroring, memory);
+        memory.set_bus_conflicts(has_bus_conflicts(memory.header()));
         if is_latch(memory.header(), 0x6000) {
             memory.map_ram(0x6000, 8, 0, RamAccess::Watched);
         }
@@ -149,23 +164,5 @@ impl Board for Latch {
 
     fn write_needs_ppu(&self, address: u16, value: u8, memory: &Memory) -> bool {
         is_latch(memory.header(), address) && self.changes_video(value, memory.header())
-    }
-
-    #[inline]
-    fn has_bus_conflicts(&self, address: u16, memory: &Memory) -> bool {
-        let header = memory.header();
-        address >= 0x8000
-            && is_latch(header, address)
-            && match header.mapper {
-                // Every real CNROM has them, and Cybernoid picks wrong banks without. A larger CHR
-                // ROM means another maker's board.
-                3 if header.submapper == 0 => header.chr_rom_size <= 0x8000,
-                // Where a header does not say, leave them out: games made for boards with conflicts
-                // avoid them, and the rest count on having none.
-                2 | 3 | 7 | 11 => header.submapper == 2,
-                29 | 97 => false,
-                180 => header.submapper != 1,
-                _ => true,
-            }
     }
 }

@@ -6,7 +6,9 @@ mod layout;
 
 use super::counter::elapsed;
 use super::timer::{Timer, forecast};
-use crate::{Board, Channels, Header, InnerRam, IrqForecast, Memory, RamAccess, Sound};
+use crate::{
+    AdvancedBoard, Board, Channels, Header, InnerRam, IrqForecast, Memory, RamAccess, Sound,
+};
 use chips::Chips;
 pub(crate) use layout::{BANK_SIZE, FIRST_ADDRESS, NEEDS_METADATA, NsfHeader, rom, rom_size};
 use layout::{INIT_NEVER_RETURNS, USES_IRQ};
@@ -127,6 +129,7 @@ impl Board for Nsf {
         for window in 0..10 {
             self.map_window(window, memory);
         }
+        memory.connect_sound();
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -174,6 +177,33 @@ impl Board for Nsf {
         }
     }
 
+    fn reset(&mut self) {
+        *self = Self {
+            cycle: self.cycle,
+            ..Self::new(self.track)
+        };
+    }
+
+    fn run_to(&mut self, cycle: u64) {
+        let cycles = elapsed(&mut self.cycle, cycle);
+        self.play_timer.pass(cycles);
+        self.irq_timer.pass(cycles);
+    }
+
+    fn irq(&self) -> bool {
+        self.irq_timer.has_fired
+    }
+
+    /// The time for PLAY is forecast too, so that the driver's wait for it can be skipped.
+    fn next_irq(&self) -> IrqForecast {
+        forecast(
+            self.cycle,
+            [self.play_timer, self.irq_timer].map(Timer::cycles_to_fire),
+        )
+    }
+}
+
+impl AdvancedBoard for Nsf {
     fn read_is_live(&self, address: u16, memory: &Memory) -> bool {
         address == 0x401D || address >= VECTORS || self.chips.peek(address, memory).is_some()
     }
@@ -193,40 +223,11 @@ impl Board for Nsf {
         InnerRam::Volatile(chips::INNER_RAM_SIZE)
     }
 
-    fn reset(&mut self) {
-        *self = Self {
-            cycle: self.cycle,
-            ..Self::new(self.track)
-        };
-    }
-
-    fn has_sound(&self) -> bool {
-        true
-    }
-
     fn play(&mut self, sound: &mut Sound<'_>, memory: &mut Memory) {
         self.chips.play(sound, memory);
     }
 
     fn needs_sound(&self, address: u16) -> bool {
         !matches!(address, driver::IS_DUE | 0x5C00..0x6000)
-    }
-
-    fn run_to(&mut self, cycle: u64) {
-        let cycles = elapsed(&mut self.cycle, cycle);
-        self.play_timer.pass(cycles);
-        self.irq_timer.pass(cycles);
-    }
-
-    fn irq(&self) -> bool {
-        self.irq_timer.has_fired
-    }
-
-    /// The time for PLAY is forecast too, so that the driver's wait for it can be skipped.
-    fn next_irq(&self) -> IrqForecast {
-        forecast(
-            self.cycle,
-            [self.play_timer, self.irq_timer].map(Timer::cycles_to_fire),
-        )
     }
 }

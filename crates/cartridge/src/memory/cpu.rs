@@ -116,7 +116,7 @@ impl Memory {
         self.open(address, kib, NOTHING);
     }
 
-    /// Until this window is next mapped, asks [`Board::read_is_live`](crate::Board::read_is_live)
+    /// Until this window is next mapped, asks [`read_is_live`](crate::AdvancedBoard::read_is_live)
     /// about each read of it. Code there runs slower.
     #[inline]
     pub fn watch_reads(&mut self, address: u16, kib: usize) {

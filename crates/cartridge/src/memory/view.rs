@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::{CpuTable, Memory, VideoTable};
-use crate::Board;
+use crate::AdvancedBoard;
 use crate::boards::{BuiltIn, Slot, dispatch};
 use crate::rom::Rom;
 
@@ -55,7 +55,7 @@ impl<'a> CpuView<'a> {
         self.video.read(address, &self.rom.chr, self.ram)
     }
 
-    /// See [`Board::heeds_ppu_write`].
+    /// See [`AdvancedBoard::heeds_ppu_write`].
     pub fn heeds_ppu_write(&self, address: u16, value: u8) -> bool {
         dispatch!(self.slot, board => board.heeds_ppu_write(address, value))
     }

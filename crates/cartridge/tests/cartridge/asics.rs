@@ -1,6 +1,6 @@
 //! The MMC2, MMC4, FME-7 and Action 53.
 
-use nestegg_cartridge::IrqForecast;
+use nestegg_cartridge::{IrqForecast, PpuEvent};
 
 use crate::rig::{File, HORIZONTAL, Rig, VERTICAL};
 
@@ -24,7 +24,7 @@ fn the_mmc2_and_mmc4_switch_at_tiles_fd_and_fe() {
             (0x1FDA, (8, 12)),
             (0x0FD9, (after_second_row, 12)),
         ] {
-            rig.pattern_read(address);
+            rig.ppu_event(PpuEvent::PatternRead(address));
             assert_eq!(
                 (rig.chr()[0], rig.chr()[4]),
                 banks,

@@ -1,5 +1,7 @@
 //! Bandai's boards.
 
+use nestegg_cartridge::PpuEvent;
+
 use crate::rig::{File, HORIZONTAL, Rig, SINGLE, VERTICAL, pages_from};
 
 #[test]
@@ -158,14 +160,14 @@ fn oeka_kids_has_tiles_for_each_quarter_of_the_screen() {
     let mut rig = File::new(96, 128, 32).load();
     rig.write(&[(0x8002, 6)]);
     for address in [0x0000, 0x2200, 0x2300] {
-        rig.address_changed(address);
+        rig.ppu_event(PpuEvent::Address(address));
     }
     assert_eq!(
         (rig.prg(), rig.chr()),
         ([8, 9, 10, 11], [24, 25, 26, 27, 28, 29, 30, 31])
     );
     for address in [0x1000, 0x2D00] {
-        rig.address_changed(address);
+        rig.ppu_event(PpuEvent::Address(address));
     }
     assert_eq!(rig.chr()[0], 20);
 }

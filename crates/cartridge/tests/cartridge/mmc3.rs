@@ -20,9 +20,9 @@ fn counting(submapper: u8, period: u8) -> Rig {
 
 /// Raises A12 after it has been low for some cycles; reports and acknowledges any interrupt.
 fn pulse(rig: &mut Rig, low_cycles: u64) -> bool {
-    rig.cartridge.a12_changed(false, rig.cycle);
+    rig.set_a12(false);
     rig.cycle += low_cycles;
-    rig.cartridge.a12_changed(true, rig.cycle);
+    rig.set_a12(true);
     let irq = rig.irq();
     rig.write(&[(0xE000, 0), (0xE001, 0)]);
     irq

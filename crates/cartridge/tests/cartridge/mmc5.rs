@@ -1,5 +1,7 @@
 //! The MMC5's registers. What it does to the picture is tested on the whole console.
 
+use nestegg_cartridge::PpuEvent;
+
 use crate::rig::{File, Rig, pages_from};
 
 const UNLOCK: [(u16, u8); 2] = [(0x5102, 2), (0x5103, 1)];
@@ -71,7 +73,7 @@ fn its_own_ram_is_the_cpus_or_the_ppus() {
     assert_eq!(rig.write(&[(0x5104, 0)]).cpu_read(0x5C01), None);
     assert_eq!(rig.ppu_read(0x2801), 7);
     assert_eq!(rig.write(&[(0x5C01, 8)]).ppu_read(0x2801), 0);
-    rig.line_started();
+    rig.ppu_event(PpuEvent::LineStarted);
     assert_eq!(rig.write(&[(0x5C01, 8)]).ppu_read(0x3801), 8);
 
     rig.write(&[(0x5106, 0x42), (0x5107, 2)])

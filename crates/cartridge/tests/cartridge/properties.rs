@@ -1,6 +1,6 @@
 //! What holds for every board, whatever its header says and whatever is done to it.
 
-use nestegg_cartridge::{BoardInfo, Cartridge, IrqForecast};
+use nestegg_cartridge::{BoardInfo, Cartridge, IrqForecast, PpuEvent};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
@@ -77,11 +77,11 @@ pub(crate) fn apply(rig: &mut Rig, event: Event) {
         Event::Write(address, value) => _ = rig.write(&[(address, value)]),
         Event::Read(address) => _ = rig.read(address),
         Event::VideoWrite(address, value) => rig.ppu_write(address, value),
-        Event::PatternRead(address) => rig.pattern_read(address),
+        Event::PatternRead(address) => rig.ppu_event(PpuEvent::PatternRead(address)),
         Event::Pulse(low) => {
-            rig.cartridge.a12_changed(false, rig.cycle);
+            rig.set_a12(false);
             rig.cycle += low;
-            rig.cartridge.a12_changed(true, rig.cycle);
+            rig.set_a12(true);
         }
         Event::Wait(cycles) => rig.cycle += cycles,
         Event::Reset => rig.reset(),

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use nestegg_cartridge::{Cartridge, IrqForecast};
+use nestegg_cartridge::{Cartridge, IrqForecast, PpuEvent};
 
 pub(crate) const HORIZONTAL: [u8; 4] = [0, 0, 2, 2];
 pub(crate) const VERTICAL: [u8; 4] = [0, 1, 0, 1];
@@ -111,12 +111,17 @@ impl Rig {
         }
     }
 
+    pub(crate) fn set_a12(&mut self, high: bool) {
+        let cycle = self.cycle;
+        self.ppu_event(PpuEvent::A12 { high, cycle });
+    }
+
     /// Makes A12 rise this many times, a line apart.
     pub(crate) fn scanlines(&mut self, count: u16) -> &mut Self {
         for _ in 0..count {
-            self.cartridge.a12_changed(false, self.cycle);
+            self.set_a12(false);
             self.cycle += 113;
-            self.cartridge.a12_changed(true, self.cycle);
+            self.set_a12(true);
             self.cartridge.run_to(self.cycle);
         }
         self

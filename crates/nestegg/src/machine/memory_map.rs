@@ -5,7 +5,7 @@ use core::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::Machine;
-use crate::cartridge::{Format, Watch};
+use crate::cartridge::{Format, PpuEvent, Watch};
 use crate::ram::RAM_END;
 use crate::{Cartridge, Port};
 
@@ -121,7 +121,7 @@ impl Machine {
                 self.catch_up_ppu();
                 self.ppu.write_register(address, value);
                 if self.cartridge.watches() == Watch::Scanlines {
-                    self.cartridge.ppu_register_written(address, value);
+                    self.report_ppu_write(address, value);
                 }
                 self.ppu_was_changed();
             }
@@ -134,6 +134,12 @@ impl Machine {
             }
             _ => self.write_cartridge(address, value),
         }
+    }
+
+    #[inline(never)]
+    fn report_ppu_write(&mut self, address: u16, value: u8) {
+        let event = PpuEvent::RegisterWritten { address, value };
+        self.cartridge.ppu_event(event);
     }
 
     /// NSF2 puts a timer among the 2A03's unused registers.

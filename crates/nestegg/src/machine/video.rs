@@ -4,7 +4,7 @@
     reason = "each fetch site knows its layer and its pages"
 )]
 
-use crate::cartridge::Watch;
+use crate::cartridge::{self, PpuEvent, Watch};
 use crate::ppu::{Layer, Pages, Substitution, Tile, VideoBus, WatchedReads};
 use crate::{Cartridge, Region};
 
@@ -42,7 +42,7 @@ impl<'a> Video<'a> {
 
     #[inline(never)]
     fn report_pattern_read(&mut self, address: u16) {
-        self.cartridge.pattern_read(address);
+        self.cartridge.ppu_event(PpuEvent::PatternRead(address));
     }
 }
 
@@ -88,12 +88,13 @@ impl VideoBus for Video<'_> {
 
     #[inline]
     fn substitution(&self) -> Substitution {
-        if self.watch != Watch::Scanlines || !self.cartridge.substitutes_tiles() {
-            Substitution::None
-        } else if self.cartridge.tiles_vary_by_line() {
-            Substitution::ByLine
-        } else {
-            Substitution::ByAddress
+        if self.watch != Watch::Scanlines {
+            return Substitution::None;
+        }
+        match self.cartridge.substitution() {
+            cartridge::Substitution::None => Substitution::None,
+            cartridge::Substitution::ByAddress => Substitution::ByAddress,
+            cartridge::Substitution::ByLine => Substitution::ByLine,
         }
     }
 
@@ -110,14 +111,14 @@ impl VideoBus for Video<'_> {
     #[inline]
     fn line_started(&mut self) {
         if self.watch == Watch::Scanlines {
-            self.cartridge.line_started();
+            self.cartridge.ppu_event(PpuEvent::LineStarted);
         }
     }
 
     #[inline]
     fn rendering_stopped(&mut self) {
         if self.watch == Watch::Scanlines {
-            self.cartridge.rendering_stopped();
+            self.cartridge.ppu_event(PpuEvent::RenderingStopped);
         }
     }
 
@@ -133,8 +134,8 @@ impl VideoBus for Video<'_> {
 
     #[inline(never)]
     fn a12_changed(&mut self, high: bool, clock: u64) {
-        self.cartridge
-            .a12_changed(high, self.region.cycle_of(clock + 1));
+        let cycle = self.region.cycle_of(clock + 1);
+        self.cartridge.ppu_event(PpuEvent::A12 { high, cycle });
     }
 
     #[inline(never)]
@@ -152,6 +153,6 @@ impl VideoBus for Video<'_> {
 
     #[inline(never)]
     fn address_changed(&mut self, address: u16) {
-        self.cartridge.address_changed(address);
+        self.cartridge.ppu_event(PpuEvent::Address(address));
     }
 }

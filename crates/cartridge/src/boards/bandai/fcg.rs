@@ -5,7 +5,7 @@
 use super::eeprom::Eeprom;
 use crate::boards::banks::{map_chr_banks, map_prg_banks, set_byte};
 use crate::boards::counter::{Countdown, End};
-use crate::{Board, Header, IrqForecast, Memory, Mirroring, RamAccess};
+use crate::{AdvancedBoard, Board, Header, IrqForecast, Memory, Mirroring, RamAccess};
 
 const WITH_RAM: u16 = 153;
 const DATACH: u16 = 157;
@@ -118,6 +118,21 @@ impl Board for Fcg {
             .then_some(u8::from(is_high) << 4)
     }
 
+    #[inline]
+    fn run_to(&mut self, cycle: u64) {
+        self.counter.run_to(cycle, END);
+    }
+
+    fn irq(&self) -> bool {
+        self.counter.irq
+    }
+
+    fn next_irq(&self) -> IrqForecast {
+        self.counter.next_irq(END)
+    }
+}
+
+impl AdvancedBoard for Fcg {
     fn read_is_live(&self, address: u16, memory: &Memory) -> bool {
         let header = memory.header();
         address & 0xE000 == 0x6000 && header.mapper != WITH_RAM && header.prg_nvram_size > 0
@@ -134,18 +149,5 @@ impl Board for Fcg {
 
     fn read_needs_ppu(&self, _: u16) -> bool {
         false
-    }
-
-    #[inline]
-    fn run_to(&mut self, cycle: u64) {
-        self.counter.run_to(cycle, END);
-    }
-
-    fn irq(&self) -> bool {
-        self.counter.irq
-    }
-
-    fn next_irq(&self) -> IrqForecast {
-        self.counter.next_irq(END)
     }
 }

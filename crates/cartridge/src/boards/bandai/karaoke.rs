@@ -1,6 +1,6 @@
 //! Mapper 188: Bandai's Karaoke Studio. A file holds its own 128 KiB, then any song cartridge's.
 
-use crate::{Board, Memory, Mirroring};
+use crate::{AdvancedBoard, Board, Memory, Mirroring};
 
 const OWN_ROM: u8 = 0x10;
 /// Neither of the microphone's buttons is down, and it hears nothing.
@@ -35,6 +35,7 @@ impl Board for Karaoke {
         memory.map_prg(0xC000, 16, 7);
         memory.unmap(0x6000, 8);
         memory.set_mirroring(Mirroring::horizontal_if(self.latch & 0x20 != 0));
+        memory.set_bus_conflicts(true);
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -43,11 +44,9 @@ impl Board for Karaoke {
             self.map(memory);
         }
     }
+}
 
-    fn has_bus_conflicts(&self, address: u16, _: &Memory) -> bool {
-        address >= 0x8000
-    }
-
+impl AdvancedBoard for Karaoke {
     fn read_is_live(&self, address: u16, _: &Memory) -> bool {
         address & 0xE000 == 0x6000
     }

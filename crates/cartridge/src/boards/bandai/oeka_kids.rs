@@ -2,7 +2,7 @@
 //! so that the whole screen is a bitmap.
 
 use crate::boards::banks::map_chr_banks;
-use crate::{Board, Memory, Watch};
+use crate::{AdvancedBoard, Board, Memory, PpuEvent, Watch};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
@@ -27,6 +27,8 @@ impl Board for OekaKids {
     fn map(&self, memory: &mut Memory) {
         memory.map_prg(0x8000, 32, usize::from(self.latch & 3));
         self.map_chr(memory);
+        memory.set_bus_conflicts(true);
+        memory.watch_ppu(Watch::Addresses);
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -35,18 +37,15 @@ impl Board for OekaKids {
             self.map(memory);
         }
     }
+}
 
-    fn has_bus_conflicts(&self, address: u16, _: &Memory) -> bool {
-        address >= 0x8000
-    }
-
-    fn watches(&self) -> Watch {
-        Watch::Addresses
-    }
-
+impl AdvancedBoard for OekaKids {
     /// Only arriving at the nametables counts, so the attribute fetch that follows does not.
     #[inline]
-    fn address_changed(&mut self, address: u16, memory: &mut Memory) {
+    fn ppu_event(&mut self, event: PpuEvent, memory: &mut Memory) {
+        let PpuEvent::Address(address) = event else {
+            return;
+        };
         let (is_at_nametable, quarter) = (address & 0x3000 == 0x2000, (address >> 8 & 3) as u8);
         if is_at_nametable && !self.is_at_nametable && quarter != self.quarter {
             self.quarter = quarter;

@@ -2,7 +2,7 @@
 //! and a program in flash that it can rewrite.
 
 use super::flash::{self, Flash};
-use crate::{Board, Memory};
+use crate::{AdvancedBoard, Board, Memory};
 
 const PRG_BANK: u8 = 0x0F;
 const VIDEO_BANKS: u8 = 0x30;
@@ -51,7 +51,9 @@ impl Board for Gtrom {
     fn read(&self, address: u16, memory: &Memory) -> Option<u8> {
         (address >= 0x8000).then(|| flash::identity(address, memory.header().prg_rom_size))
     }
+}
 
+impl AdvancedBoard for Gtrom {
     /// The latch cannot tell a read from a write, and takes what is left on the bus.
     fn read_is_live(&self, address: u16, _: &Memory) -> bool {
         is_latch(address)

@@ -64,6 +64,7 @@ impl Unrom512 {
 
 impl Board for Unrom512 {
     fn map(&self, memory: &mut Memory) {
+        memory.set_bus_conflicts(!is_flashable_layout(memory.header()));
         self.map_prg(memory);
         self.map_video(memory);
     }
@@ -84,10 +85,6 @@ impl Board for Unrom512 {
 
     fn write_needs_ppu(&self, address: u16, value: u8, memory: &Memory) -> bool {
         is_latch(address, memory.header()) && (self.latch ^ value) & !PRG_BANK != 0
-    }
-
-    fn has_bus_conflicts(&self, address: u16, memory: &Memory) -> bool {
-        address >= 0x8000 && !is_flashable_layout(memory.header())
     }
 
     fn read(&self, address: u16, memory: &Memory) -> Option<u8> {

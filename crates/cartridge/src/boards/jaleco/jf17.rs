@@ -22,6 +22,7 @@ impl Board for Jf17 {
             _ => map_prg_banks(memory, [0, self.prg_bank.into()]),
         }
         memory.map_chr(0x0000, 8, self.chr_bank.into());
+        memory.set_bus_conflicts(true);
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -39,9 +40,5 @@ impl Board for Jf17 {
 
     fn write_needs_ppu(&self, _: u16, value: u8, _: &Memory) -> bool {
         value & 0x40 != 0
-    }
-
-    fn has_bus_conflicts(&self, address: u16, _: &Memory) -> bool {
-        address >= 0x8000
     }
 }

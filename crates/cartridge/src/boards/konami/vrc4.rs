@@ -3,7 +3,7 @@
 
 use super::irq::VrcIrq;
 use crate::boards::banks::{map_chr_banks, map_prg_banks, set_nibble, two_and_last_two};
-use crate::{Board, Header, IrqForecast, Memory, Mirroring};
+use crate::{AdvancedBoard, Board, Header, IrqForecast, Memory, Mirroring};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
@@ -108,14 +108,6 @@ impl Board for Vrc4 {
         matches!(address >> 12, 0x9 | 0xB..=0xE)
     }
 
-    fn read_is_live(&self, address: u16, memory: &Memory) -> bool {
-        address >> 12 == 0x6 && is_vrc2(memory.header()) && memory.work_ram().is_empty()
-    }
-
-    fn live_read(&mut self, _: u16, open_bus: u8, _: u64, _: &mut Memory) -> u8 {
-        open_bus & !1 | u8::from(self.loopback)
-    }
-
     #[inline]
     fn run_to(&mut self, cycle: u64) {
         self.counter.run_to(cycle);
@@ -127,5 +119,15 @@ impl Board for Vrc4 {
 
     fn next_irq(&self) -> IrqForecast {
         self.counter.next_irq()
+    }
+}
+
+impl AdvancedBoard for Vrc4 {
+    fn read_is_live(&self, address: u16, memory: &Memory) -> bool {
+        address >> 12 == 0x6 && is_vrc2(memory.header()) && memory.work_ram().is_empty()
+    }
+
+    fn live_read(&mut self, _: u16, open_bus: u8, _: u64, _: &mut Memory) -> u8 {
+        open_bus & !1 | u8::from(self.loopback)
     }
 }

@@ -7,7 +7,8 @@ use super::vrc3::WideIrq;
 use crate::boards::banks::{map_prg_banks, set_byte, three_and_last};
 use crate::rom::{PAGE_SIZE, Page};
 use crate::{
-    Board, Header, InnerRam, IrqForecast, Memory, Mirroring, RamAccess, Tile, Video, Watch,
+    AdvancedBoard, Board, Header, InnerRam, IrqForecast, Memory, Mirroring, RamAccess,
+    Substitution, Tile, Video, Watch,
 };
 
 // The bits of a tile's bank.
@@ -103,6 +104,7 @@ impl Board for Vrc5 {
         for (address, page) in (0x2000..).step_by(0x400).zip(self.nametables()) {
             memory.map_video(address, 1, written, page.into());
         }
+        memory.watch_ppu(Watch::Scanlines);
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -122,6 +124,20 @@ impl Board for Vrc5 {
         matches!(address >> 8, 0xD5 | 0xDA)
     }
 
+    fn run_to(&mut self, cycle: u64) {
+        self.counter.run_to(cycle);
+    }
+
+    fn irq(&self) -> bool {
+        self.counter.irq
+    }
+
+    fn next_irq(&self) -> IrqForecast {
+        self.counter.next_irq()
+    }
+}
+
+impl AdvancedBoard for Vrc5 {
     fn read_is_live(&self, address: u16, _: &Memory) -> bool {
         matches!(address >> 8, 0xDC | 0xDD)
     }
@@ -135,16 +151,12 @@ impl Board for Vrc5 {
         InnerRam::Volatile(2 * PAGE_SIZE)
     }
 
-    fn watches(&self) -> Watch {
-        Watch::Scanlines
-    }
-
     fn heeds_ppu_write(&self, _: u16, _: u8) -> bool {
         false
     }
 
-    fn substitutes_tiles(&self) -> bool {
-        true
+    fn substitution(&self) -> Substitution {
+        Substitution::ByAddress
     }
 
     fn substitute_tile<'a>(
@@ -173,17 +185,5 @@ impl Board for Vrc5 {
             palette: attribute >> (cell >> 4 & 4 | cell & 2) & 3,
             row: None,
         })
-    }
-
-    fn run_to(&mut self, cycle: u64) {
-        self.counter.run_to(cycle);
-    }
-
-    fn irq(&self) -> bool {
-        self.counter.irq
-    }
-
-    fn next_irq(&self) -> IrqForecast {
-        self.counter.next_irq()
     }
 }

@@ -3,7 +3,7 @@
 use nestegg_apu::expansion;
 
 use super::irq::VrcIrq;
-use crate::{Board, IrqForecast, Memory, RamAccess, Sound, Video};
+use crate::{AdvancedBoard, Board, IrqForecast, Memory, RamAccess, Sound, Video};
 
 // The bits of `$B003`, above the four that choose a layout.
 const ROM_NAMETABLES: u8 = 0x10;
@@ -87,6 +87,7 @@ impl Board for Vrc6 {
         self.map_prg(memory);
         self.map_ram(memory);
         self.map_video(memory);
+        memory.connect_sound();
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -119,18 +120,6 @@ impl Board for Vrc6 {
         matches!(address & 0xF003, 0xB003 | 0xD000..=0xE003)
     }
 
-    fn has_sound(&self) -> bool {
-        true
-    }
-
-    fn play(&mut self, sound: &mut Sound<'_>, _: &mut Memory) {
-        self.sound.play(sound);
-    }
-
-    fn needs_sound(&self, address: u16) -> bool {
-        matches!(address, 0x9000..0xC000)
-    }
-
     fn run_to(&mut self, cycle: u64) {
         self.irq.run_to(cycle);
     }
@@ -141,5 +130,15 @@ impl Board for Vrc6 {
 
     fn next_irq(&self) -> IrqForecast {
         self.irq.next_irq()
+    }
+}
+
+impl AdvancedBoard for Vrc6 {
+    fn play(&mut self, sound: &mut Sound<'_>, _: &mut Memory) {
+        self.sound.play(sound);
+    }
+
+    fn needs_sound(&self, address: u16) -> bool {
+        matches!(address, 0x9000..0xC000)
     }
 }

@@ -3,7 +3,7 @@
 use nestegg_apu::expansion;
 
 use super::irq::VrcIrq;
-use crate::{Board, IrqForecast, Memory, Mirroring, RamAccess, Sound};
+use crate::{AdvancedBoard, Board, IrqForecast, Memory, Mirroring, RamAccess, Sound};
 
 /// Tiny Toon Adventures 2's board tells registers apart by A3, and has no resonator for the sound.
 const VRC7B: u8 = 1;
@@ -69,6 +69,7 @@ impl Board for Vrc7 {
         for register in 0..16 {
             self.map_for(register, memory);
         }
+        memory.connect_sound();
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -98,20 +99,6 @@ impl Board for Vrc7 {
         matches!(register(address, memory), Some(4..=12))
     }
 
-    fn has_sound(&self) -> bool {
-        true
-    }
-
-    fn play(&mut self, sound: &mut Sound<'_>, memory: &mut Memory) {
-        if memory.header().submapper != VRC7B {
-            self.sound.play(sound);
-        }
-    }
-
-    fn needs_sound(&self, address: u16) -> bool {
-        matches!(address >> 12, 0x9 | 0xE)
-    }
-
     fn run_to(&mut self, cycle: u64) {
         self.irq.run_to(cycle);
     }
@@ -122,5 +109,17 @@ impl Board for Vrc7 {
 
     fn next_irq(&self) -> IrqForecast {
         self.irq.next_irq()
+    }
+}
+
+impl AdvancedBoard for Vrc7 {
+    fn play(&mut self, sound: &mut Sound<'_>, memory: &mut Memory) {
+        if memory.header().submapper != VRC7B {
+            self.sound.play(sound);
+        }
+    }
+
+    fn needs_sound(&self, address: u16) -> bool {
+        matches!(address >> 12, 0x9 | 0xE)
     }
 }

@@ -7,7 +7,7 @@ use nestegg_apu::expansion::{self, N163Loudness};
 
 use crate::boards::banks::{map_chr_banks, map_prg_banks, set_byte, three_and_last};
 use crate::boards::counter::elapsed;
-use crate::{Board, Header, InnerRam, IrqForecast, Memory, RamAccess, Sound, Video};
+use crate::{AdvancedBoard, Board, Header, InnerRam, IrqForecast, Memory, RamAccess, Sound, Video};
 
 /// Each register takes 2 KiB of addresses.
 const fn register(address: u16) -> usize {
@@ -101,6 +101,7 @@ impl Board for Namco163 {
         for window in 0..12 {
             self.map_window(window, memory);
         }
+        memory.connect_sound();
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -143,6 +144,32 @@ impl Board for Namco163 {
         }
     }
 
+    /// The count rises by one a cycle, and interrupts as it stops at its top.
+    fn run_to(&mut self, cycle: u64) {
+        let cycles = elapsed(&mut self.cycle, cycle);
+        if (COUNTING..u16::MAX).contains(&self.count) {
+            self.count = self
+                .count
+                .saturating_add(cycles.try_into().unwrap_or(u16::MAX));
+            self.irq = self.count == u16::MAX;
+        }
+    }
+
+    fn irq(&self) -> bool {
+        self.irq
+    }
+
+    fn next_irq(&self) -> IrqForecast {
+        match self.count {
+            COUNTING..=0xFFFE => {
+                IrqForecast::AtCycle(self.cycle.saturating_add((!self.count).into()))
+            }
+            _ => IrqForecast::Never,
+        }
+    }
+}
+
+impl AdvancedBoard for Namco163 {
     fn read_is_live(&self, address: u16, _: &Memory) -> bool {
         matches!(register(address), SOUND_DATA..=COUNT_HIGH)
     }
@@ -168,10 +195,6 @@ impl Board for Namco163 {
         }
     }
 
-    fn has_sound(&self) -> bool {
-        true
-    }
-
     fn play(&mut self, sound: &mut Sound<'_>, memory: &mut Memory) {
         let loudness = match memory.header().submapper {
             // The chip's output is not connected, and its RAM may hold anything.
@@ -186,30 +209,6 @@ impl Board for Namco163 {
 
     fn needs_sound(&self, address: u16) -> bool {
         matches!(register(address), SOUND_DATA | PRG)
-    }
-
-    /// The count rises by one a cycle, and interrupts as it stops at its top.
-    fn run_to(&mut self, cycle: u64) {
-        let cycles = elapsed(&mut self.cycle, cycle);
-        if (COUNTING..u16::MAX).contains(&self.count) {
-            self.count = self
-                .count
-                .saturating_add(cycles.try_into().unwrap_or(u16::MAX));
-            self.irq = self.count == u16::MAX;
-        }
-    }
-
-    fn irq(&self) -> bool {
-        self.irq
-    }
-
-    fn next_irq(&self) -> IrqForecast {
-        match self.count {
-            COUNTING..=0xFFFE => {
-                IrqForecast::AtCycle(self.cycle.saturating_add((!self.count).into()))
-            }
-            _ => IrqForecast::Never,
-        }
     }
 }
 

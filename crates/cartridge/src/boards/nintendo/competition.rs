@@ -4,7 +4,7 @@
 use super::{Mmc1, Mmc3};
 use crate::boards::banks::map_prg_banks;
 use crate::boards::counter::Alarm;
-use crate::{Board, Header, InnerRam, IrqForecast, Memory, RamAccess, Watch};
+use crate::{AdvancedBoard, Board, Header, InnerRam, IrqForecast, Memory, PpuEvent, RamAccess};
 
 /// Four switches set the time. This is the contests' setting: six and a quarter minutes.
 const TURN_CYCLES: u64 = 0x2800_0000;
@@ -118,29 +118,9 @@ impl Board for CampusChallenge {
         address < 0x6000 || self.mmc3.write_needs_ppu(address, value, memory)
     }
 
-    fn read_is_live(&self, address: u16, _: &Memory) -> bool {
-        address & 0xF800 == 0x5800
-    }
-
-    fn live_read(&mut self, _: u16, _: u8, _: u64, _: &mut Memory) -> u8 {
-        u8::from(self.timer.is_ringing()) << 7
-    }
-
-    fn inner_ram(&self, _: &Header) -> InnerRam {
-        InnerRam::Volatile(2048)
-    }
-
     fn reset(&mut self) {
         self.mmc3.reset();
         self.timer.clear();
-    }
-
-    fn watches(&self) -> Watch {
-        Watch::A12
-    }
-
-    fn a12_changed(&mut self, high: bool, cycle: u64, memory: &Memory) {
-        self.mmc3.a12_changed(high, cycle, memory);
     }
 
     fn run_to(&mut self, cycle: u64) {
@@ -153,5 +133,24 @@ impl Board for CampusChallenge {
 
     fn next_irq(&self) -> IrqForecast {
         self.mmc3.next_irq()
+    }
+}
+
+impl AdvancedBoard for CampusChallenge {
+    fn read_is_live(&self, address: u16, _: &Memory) -> bool {
+        address & 0xF800 == 0x5800
+    }
+
+    fn live_read(&mut self, _: u16, _: u8, _: u64, _: &mut Memory) -> u8 {
+        u8::from(self.timer.is_ringing()) << 7
+    }
+
+    fn inner_ram(&self, _: &Header) -> InnerRam {
+        InnerRam::Volatile(2048)
+    }
+
+    #[inline]
+    fn ppu_event(&mut self, event: PpuEvent, memory: &mut Memory) {
+        self.mmc3.ppu_event(event, memory);
     }
 }

@@ -10,7 +10,7 @@ use nestegg_apu::expansion;
 
 use crate::boards::counter::elapsed;
 use crate::boards::timer::{Timer, forecast};
-use crate::{Board, IrqForecast, Memory, Mirroring, RamAccess, Sound};
+use crate::{AdvancedBoard, Board, IrqForecast, Memory, Mirroring, RamAccess, Sound};
 use drive::Drive;
 
 // The bits of `$4023`.
@@ -37,6 +37,13 @@ pub(crate) struct DiskSystem {
 }
 
 impl DiskSystem {
+    /// Takes the place of `run_to`, because the drive reads and writes the disk as time passes.
+    pub(crate) fn run_with_disk(&mut self, cycle: u64, memory: &mut Memory) {
+        let cycles = elapsed(&mut self.cycle, cycle);
+        self.timer.pass(cycles);
+        self.drive.pass(cycles, memory);
+    }
+
     fn map_nametables(&self, memory: &mut Memory) {
         memory.set_mirroring(Mirroring::horizontal_if(
             self.drive.control() & HORIZONTAL != 0,
@@ -77,9 +84,11 @@ impl Board for DiskSystem {
         }
         memory.map_prg(0xE000, 8, Memory::LAST);
         self.map_nametables(memory);
+        memory.connect_sound();
     }
 
-    fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
+    fn write(&mut self, address: u16, value: u8, cycle: u64, memory: &mut Memory) {
+        self.run_with_disk(cycle, memory);
         match address {
             0x4020 | 0x4021 => self.timer.write_reload(address & 1, value),
             0x4023 => {
@@ -113,11 +122,25 @@ impl Board for DiskSystem {
             .map(|(value, driven)| value | 0x40 & !driven)
     }
 
+    fn irq(&self) -> bool {
+        self.timer.has_fired || self.drive.irq() && self.enabled & DISK_ENABLED != 0
+    }
+
+    fn next_irq(&self) -> IrqForecast {
+        forecast(
+            self.cycle,
+            [self.timer.cycles_to_fire(), self.drive.cycles_to_irq()],
+        )
+    }
+}
+
+impl AdvancedBoard for DiskSystem {
     fn read_is_live(&self, address: u16, _: &Memory) -> bool {
         self.register(address).is_some()
     }
 
-    fn live_read(&mut self, address: u16, open_bus: u8, _: u64, _: &mut Memory) -> u8 {
+    fn live_read(&mut self, address: u16, open_bus: u8, cycle: u64, memory: &mut Memory) -> u8 {
+        self.run_with_disk(cycle, memory);
         let (value, driven) = self.register(address).unwrap_or_default();
         if address == 0x4030 {
             self.timer.has_fired = false;
@@ -132,32 +155,11 @@ impl Board for DiskSystem {
         false
     }
 
-    fn has_sound(&self) -> bool {
-        true
-    }
-
     fn play(&mut self, sound: &mut Sound<'_>, _: &mut Memory) {
         self.sound.play(sound);
     }
 
     fn needs_sound(&self, address: u16) -> bool {
         matches!(address, 0x4040..=0x4092)
-    }
-
-    fn run_with_memory(&mut self, cycle: u64, memory: &mut Memory) {
-        let cycles = elapsed(&mut self.cycle, cycle);
-        self.timer.pass(cycles);
-        self.drive.pass(cycles, memory);
-    }
-
-    fn irq(&self) -> bool {
-        self.timer.has_fired || self.drive.irq() && self.enabled & DISK_ENABLED != 0
-    }
-
-    fn next_irq(&self) -> IrqForecast {
-        forecast(
-            self.cycle,
-            [self.timer.cycles_to_fire(), self.drive.cycles_to_irq()],
-        )
     }
 }

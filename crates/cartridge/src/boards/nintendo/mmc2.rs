@@ -1,7 +1,7 @@
 //! Mappers 9 and 10: Nintendo's MMC2 and MMC4, which switch CHR banks when the PPU draws tile
 //! `$FD` or `$FE`.
 
-use crate::{Board, Memory, Mirroring, Watch};
+use crate::{AdvancedBoard, Board, Memory, Mirroring, PpuEvent, Watch};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
@@ -47,6 +47,7 @@ impl Board for Mmc2 {
         memory.map_prg(0x8000, 32, Memory::LAST);
         self.map_prg(memory);
         self.map_video(memory);
+        memory.watch_ppu(Watch::LatchTiles);
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -68,13 +69,14 @@ impl Board for Mmc2 {
     fn write_needs_ppu(&self, address: u16, _: u8, _: &Memory) -> bool {
         address >= 0xB000
     }
+}
 
-    fn watches(&self) -> Watch {
-        Watch::LatchTiles
-    }
-
+impl AdvancedBoard for Mmc2 {
     #[inline]
-    fn pattern_read(&mut self, address: u16, memory: &mut Memory) {
+    fn ppu_event(&mut self, event: PpuEvent, memory: &mut Memory) {
+        let PpuEvent::PatternRead(address) = event else {
+            return;
+        };
         let saw_fe = match address & 0x0FF8 {
             0x0FD8 => false,
             0x0FE8 => true,

@@ -8,7 +8,7 @@ mod ram;
 use crate::boards::banks::{chr_pages, map_prg_banks, swap_tables, two_and_last_two};
 use crate::boards::namco::BANKS_IN_ORDER;
 use crate::boards::scanlines::ScanlineCounter;
-use crate::{Board, Header, IrqForecast, Memory, Mirroring, Watch};
+use crate::{AdvancedBoard, Board, Header, IrqForecast, Memory, Mirroring, PpuEvent, Watch};
 use games::Game;
 use ram::RamControl;
 
@@ -138,6 +138,7 @@ impl Board for Mmc3 {
         self.map_chr(memory);
         self.map_nametables(memory);
         self.ram.map(memory);
+        memory.watch_ppu(self.acclaim_falls.map_or(Watch::A12, |_| Watch::A12Edges));
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -183,23 +184,6 @@ impl Board for Mmc3 {
         self.outer_bank = 0;
     }
 
-    fn watches(&self) -> Watch {
-        self.acclaim_falls.map_or(Watch::A12, |_| Watch::A12Edges)
-    }
-
-    #[inline]
-    fn a12_changed(&mut self, high: bool, cycle: u64, memory: &Memory) {
-        let is_clocked = match &mut self.acclaim_falls {
-            None => self.counter.is_clocked_by(high, cycle),
-            Some(_) if high => false,
-            Some(falls) => core::mem::replace(falls, falls.wrapping_add(1) % FALLS_PER_CLOCK) == 0,
-        };
-        if is_clocked {
-            self.counter
-                .clock(matches!(memory.header().submapper, MMC3A | MMC6));
-        }
-    }
-
     fn irq(&self) -> bool {
         self.counter.irq()
     }
@@ -213,6 +197,24 @@ impl Board for Mmc3 {
                 )
             }
             (forecast, _) => forecast,
+        }
+    }
+}
+
+impl AdvancedBoard for Mmc3 {
+    #[inline]
+    fn ppu_event(&mut self, event: PpuEvent, memory: &mut Memory) {
+        let PpuEvent::A12 { high, cycle } = event else {
+            return;
+        };
+        let is_clocked = match &mut self.acclaim_falls {
+            None => self.counter.is_clocked_by(high, cycle),
+            Some(_) if high => false,
+            Some(falls) => core::mem::replace(falls, falls.wrapping_add(1) % FALLS_PER_CLOCK) == 0,
+        };
+        if is_clocked {
+            self.counter
+                .clock(matches!(memory.header().submapper, MMC3A | MMC6));
         }
     }
 }

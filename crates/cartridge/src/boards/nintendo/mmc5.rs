@@ -7,7 +7,10 @@ mod video;
 
 use nestegg_apu::expansion;
 
-use crate::{Board, Header, InnerRam, IrqForecast, Memory, Sound, Tile, Watch};
+use crate::{
+    AdvancedBoard, Board, Header, InnerRam, IrqForecast, Memory, PpuEvent, Sound, Substitution,
+    Tile, Watch,
+};
 use prg::Prg;
 use scanlines::Scanlines;
 use video::Video;
@@ -70,6 +73,8 @@ impl Board for Mmc5 {
     fn map(&self, memory: &mut Memory) {
         self.map_prg(memory);
         self.video.map(memory);
+        memory.watch_ppu(Watch::Scanlines);
+        memory.connect_sound();
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -112,6 +117,25 @@ impl Board for Mmc5 {
         }
     }
 
+    /// The chip notices that the CPU's clock has stopped.
+    fn reset(&mut self) {
+        self.prg.reset();
+        self.video.reset();
+        self.scanlines.irq_enabled = false;
+        self.sound.write(0x5010, 0);
+    }
+
+    fn irq(&self) -> bool {
+        self.scanlines.is_pending && self.scanlines.irq_enabled || self.sound.irq()
+    }
+
+    /// Every change of `$5204` is forecast, so that a loop which polls it can be skipped.
+    fn next_irq(&self) -> IrqForecast {
+        IrqForecast::AfterLines(self.scanlines.lines_to_change())
+    }
+}
+
+impl AdvancedBoard for Mmc5 {
     fn read_is_live(&self, address: u16, _: &Memory) -> bool {
         match address {
             0x5010 | 0x5015 => true,
@@ -143,23 +167,19 @@ impl Board for Mmc5 {
         InnerRam::Volatile(video::INNER_RAM_SIZE)
     }
 
-    /// The chip notices that the CPU's clock has stopped.
-    fn reset(&mut self) {
-        self.prg.reset();
-        self.video.reset();
-        self.scanlines.irq_enabled = false;
-        self.sound.write(0x5010, 0);
-    }
-
-    fn watches(&self) -> Watch {
-        Watch::Scanlines
-    }
-
-    fn ppu_register_written(&mut self, address: u16, value: u8, memory: &mut Memory) {
-        let was_rendering = self.video.believes_rendering();
-        self.video.overhear(address, value, memory);
-        if self.video.believes_rendering() && !was_rendering {
-            self.scanlines.restart();
+    #[inline]
+    fn ppu_event(&mut self, event: PpuEvent, memory: &mut Memory) {
+        match event {
+            PpuEvent::RegisterWritten { address, value } => {
+                let was_rendering = self.video.believes_rendering();
+                self.video.overhear(address, value, memory);
+                if self.video.believes_rendering() && !was_rendering {
+                    self.scanlines.restart();
+                }
+            }
+            PpuEvent::LineStarted => self.scanlines.start_line(),
+            PpuEvent::RenderingStopped => self.scanlines.stop(),
+            _ => {}
         }
     }
 
@@ -168,23 +188,14 @@ impl Board for Mmc5 {
     }
 
     #[inline]
-    fn line_started(&mut self) {
-        self.scanlines.start_line();
-    }
-
-    #[inline]
-    fn rendering_stopped(&mut self) {
-        self.scanlines.stop();
-    }
-
-    #[inline]
-    fn substitutes_tiles(&self) -> bool {
-        self.video.splits() || self.video.extends_attributes()
-    }
-
-    #[inline]
-    fn tiles_vary_by_line(&self) -> bool {
-        self.video.splits()
+    fn substitution(&self) -> Substitution {
+        if self.video.splits() {
+            Substitution::ByLine
+        } else if self.video.extends_attributes() {
+            Substitution::ByAddress
+        } else {
+            Substitution::None
+        }
     }
 
     #[inline]
@@ -199,24 +210,11 @@ impl Board for Mmc5 {
         split.or_else(|| self.video.extended_tile(address, memory))
     }
 
-    fn has_sound(&self) -> bool {
-        true
-    }
-
     fn play(&mut self, sound: &mut Sound<'_>, _: &mut Memory) {
         self.sound.play(sound);
     }
 
     fn needs_sound(&self, address: u16) -> bool {
         matches!(address, 0x5000..=0x5015 | 0x8000..0xC000)
-    }
-
-    fn irq(&self) -> bool {
-        self.scanlines.is_pending && self.scanlines.irq_enabled || self.sound.irq()
-    }
-
-    /// Every change of `$5204` is forecast, so that a loop which polls it can be skipped.
-    fn next_irq(&self) -> IrqForecast {
-        IrqForecast::AfterLines(self.scanlines.lines_to_change())
     }
 }

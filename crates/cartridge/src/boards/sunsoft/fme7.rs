@@ -2,7 +2,7 @@
 
 use nestegg_apu::expansion::S5b;
 
-use crate::{Board, IrqForecast, Memory, Mirroring, RamAccess, Sound};
+use crate::{AdvancedBoard, Board, IrqForecast, Memory, Mirroring, RamAccess, Sound};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
@@ -75,6 +75,7 @@ impl Board for Fme7 {
         for command in 0..16 {
             self.map_for(command, memory);
         }
+        memory.connect_sound();
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -92,20 +93,6 @@ impl Board for Fme7 {
 
     fn write_needs_ppu(&self, address: u16, _: u8, _: &Memory) -> bool {
         address & 0xE000 == 0xA000 && matches!(self.command, 0x0..=0x7 | 0xC)
-    }
-
-    fn has_sound(&self) -> bool {
-        true
-    }
-
-    fn play(&mut self, sound: &mut Sound<'_>, _: &mut Memory) {
-        if let Some(chip) = &mut self.sound {
-            chip.play(sound);
-        }
-    }
-
-    fn needs_sound(&self, address: u16) -> bool {
-        address >= 0xC000
     }
 
     /// The count falls by one a cycle, and interrupts as it wraps around from 0. An earlier cycle
@@ -130,5 +117,17 @@ impl Board for Fme7 {
         } else {
             IrqForecast::Never
         }
+    }
+}
+
+impl AdvancedBoard for Fme7 {
+    fn play(&mut self, sound: &mut Sound<'_>, _: &mut Memory) {
+        if let Some(chip) = &mut self.sound {
+            chip.play(sound);
+        }
+    }
+
+    fn needs_sound(&self, address: u16) -> bool {
+        address >= 0xC000
     }
 }

@@ -1,7 +1,7 @@
 //! Mapper 68: the Sunsoft-4, which can take its nametables from CHR ROM.
 
 use crate::boards::banks::{map_chr_banks, map_prg_banks};
-use crate::{Board, Memory, Mirroring, RamAccess, Video};
+use crate::{AdvancedBoard, Board, Memory, Mirroring, RamAccess, Video};
 
 const RAM_ENABLE: u8 = 0x10;
 const ROM_NAMETABLES: u8 = 0x10;
@@ -80,7 +80,9 @@ impl Board for Sunsoft4 {
     fn write_needs_ppu(&self, address: u16, _: u8, _: &Memory) -> bool {
         (0x8000..0xF000).contains(&address)
     }
+}
 
+impl AdvancedBoard for Sunsoft4 {
     fn read_is_live(&self, address: u16, memory: &Memory) -> bool {
         address & 0xC000 == 0x8000 && self.shows_second_cartridge(memory)
     }

@@ -4,7 +4,7 @@
 use crate::boards::banks::{map_chr_banks, map_prg_banks, two_and_last_two};
 use crate::boards::counter::Alarm;
 use crate::boards::scanlines::ScanlineCounter;
-use crate::{Board, IrqForecast, Memory, Mirroring, Watch};
+use crate::{AdvancedBoard, Board, IrqForecast, Memory, Mirroring, PpuEvent, Watch};
 
 /// How much later than an MMC3 it interrupts, in CPU cycles.
 const IRQ_DELAY: u64 = 4;
@@ -33,6 +33,7 @@ impl Board for Tc0190 {
             [r0 * 2, r0 * 2 + 1, r1 * 2, r1 * 2 + 1, r2, r3, r4, r5],
         );
         memory.set_mirroring(Mirroring::horizontal_if(self.horizontal));
+        memory.watch_ppu(Watch::A12);
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -62,20 +63,6 @@ impl Board for Tc0190 {
         address >= 0x8000 && address & 0xE003 != 0x8001
     }
 
-    fn watches(&self) -> Watch {
-        Watch::A12
-    }
-
-    #[inline]
-    fn a12_changed(&mut self, high: bool, cycle: u64, _: &Memory) {
-        if self.counter.is_clocked_by(high, cycle) {
-            self.counter.clock(false);
-            if self.counter.irq() {
-                self.alarm.set(cycle + IRQ_DELAY);
-            }
-        }
-    }
-
     fn run_to(&mut self, cycle: u64) {
         self.alarm.run_to(cycle);
     }
@@ -86,5 +73,19 @@ impl Board for Tc0190 {
 
     fn next_irq(&self) -> IrqForecast {
         self.alarm.next_irq(self.counter.next_irq())
+    }
+}
+
+impl AdvancedBoard for Tc0190 {
+    #[inline]
+    fn ppu_event(&mut self, event: PpuEvent, _: &mut Memory) {
+        if let PpuEvent::A12 { high, cycle } = event
+            && self.counter.is_clocked_by(high, cycle)
+        {
+            self.counter.clock(false);
+            if self.counter.irq() {
+                self.alarm.set(cycle + IRQ_DELAY);
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 //! Caltron 6-in-1 (41), Rumble Station (46), Action 52 (228) and Maxi 15 (234).
 
 use crate::boards::banks::map_prg_banks;
-use crate::{Board, Memory, Mirroring};
+use crate::{AdvancedBoard, Board, Memory, Mirroring};
 
 const CALTRON: u16 = 41;
 const RUMBLE_STATION: u16 = 46;
@@ -60,6 +60,7 @@ impl Board for Multicart {
         if let Some(bit) = mirroring_bit {
             memory.set_mirroring(Mirroring::horizontal_if(outer >> bit & 1 != 0));
         }
+        memory.set_bus_conflicts(matches!(mapper, CALTRON | MAXI_15));
         match mapper {
             ACTION_52 => self.map_action_52(memory),
             MAXI_15 => memory.watch_reads(0xFC00, 1),
@@ -81,10 +82,12 @@ impl Board for Multicart {
         self.map(memory);
     }
 
-    fn has_bus_conflicts(&self, address: u16, memory: &Memory) -> bool {
-        address >= 0x8000 && memory.header().mapper == CALTRON || self.read_is_live(address, memory)
+    fn reset(&mut self) {
+        *self = Self::default();
     }
+}
 
+impl AdvancedBoard for Multicart {
     /// Maxi 15's latches take whatever is on the bus, in a read as in a write.
     fn read_is_live(&self, address: u16, memory: &Memory) -> bool {
         memory.header().mapper == MAXI_15 && matches!(address, 0xFF80..0xFFA0 | 0xFFE8..0xFFF8)
@@ -94,9 +97,5 @@ impl Board for Multicart {
         let value = memory.read(address).unwrap_or(open_bus);
         self.write(address, value, cycle, memory);
         value
-    }
-
-    fn reset(&mut self) {
-        *self = Self::default();
     }
 }

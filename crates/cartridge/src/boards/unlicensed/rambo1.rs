@@ -4,7 +4,7 @@
 use crate::boards::banks::{chr_pages, map_chr_banks, map_prg_banks, swap_tables, three_and_last};
 use crate::boards::counter::{Alarm, elapsed};
 use crate::boards::scanlines::passes_filter;
-use crate::{Board, IrqForecast, Memory, Mirroring, Watch};
+use crate::{AdvancedBoard, Board, IrqForecast, Memory, Mirroring, PpuEvent, Watch};
 
 // The bits of `select`.
 const SMALL_CHR: u8 = 0x20;
@@ -99,6 +99,7 @@ impl Board for Rambo1 {
             158 => memory.map_nametables(core::array::from_fn(|page| pages[page] >> 7)),
             _ => memory.set_mirroring(Mirroring::horizontal_if(self.horizontal)),
         }
+        memory.watch_ppu(Watch::A12);
     }
 
     fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
@@ -129,18 +130,6 @@ impl Board for Rambo1 {
         }
     }
 
-    fn watches(&self) -> Watch {
-        Watch::A12
-    }
-
-    #[inline]
-    fn a12_changed(&mut self, high: bool, cycle: u64, _: &Memory) {
-        let counter = &mut self.counter;
-        if passes_filter(&mut counter.a12_fall_cycle, high, cycle) && !counter.counts_cycles {
-            counter.clock(1, cycle + SCANLINE_DELAY);
-        }
-    }
-
     fn run_to(&mut self, cycle: u64) {
         let counter = &mut self.counter;
         let due = counter.due_cycle();
@@ -165,5 +154,18 @@ impl Board for Rambo1 {
                 (true, false) => IrqForecast::AfterA12Rises(counter.clocks_left() as u16),
                 (true, true) => IrqForecast::AtCycle(counter.due_cycle()),
             })
+    }
+}
+
+impl AdvancedBoard for Rambo1 {
+    #[inline]
+    fn ppu_event(&mut self, event: PpuEvent, _: &mut Memory) {
+        let counter = &mut self.counter;
+        if let PpuEvent::A12 { high, cycle } = event
+            && passes_filter(&mut counter.a12_fall_cycle, high, cycle)
+            && !counter.counts_cycles
+        {
+            counter.clock(1, cycle + SCANLINE_DELAY);
+        }
     }
 }

@@ -42,7 +42,7 @@ macro_rules! built_in_boards {
         #[derive(Clone, Debug, PartialEq)]
         #[cfg_attr(
             feature = "serde",
-            derive(serde::Serialize, serde::Deserialize),
+            derive(Serialize, Deserialize),
             serde(rename_all = "snake_case")
         )]
         pub(crate) enum BuiltIn {

@@ -35,6 +35,10 @@
 #![allow(clippy::large_enum_variant)]
 
 extern crate alloc;
+// Lets every mapper derive `Serialize` and `Deserialize` without a conditional import.
+#[cfg(feature = "serde")]
+#[macro_use]
+extern crate serde;
 
 mod advanced_board;
 mod board;

@@ -3,7 +3,6 @@
 use alloc::collections::BTreeMap;
 use core::mem::discriminant;
 
-use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::boards::{BuiltIn, Slot};

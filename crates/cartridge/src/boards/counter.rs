@@ -31,11 +31,7 @@ pub(super) enum End {
 
 /// A count that falls by one a cycle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct Countdown {
     pub count: u16,
     pub running: bool,
@@ -85,11 +81,7 @@ impl Countdown {
 
 /// An interrupt that is set for a cycle to come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct Alarm {
     due_cycle: Option<u64>,
     ringing: bool,

@@ -5,11 +5,7 @@ use crate::Mirroring::{Horizontal, SingleHigh, SingleLow, Vertical};
 use crate::{Board, Header, Memory, Mirroring, RamAccess, Video};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Latch {
     value: u8,
 }

@@ -20,11 +20,7 @@ const FIRST_BANK_REGISTER: u16 = 0x5FF6;
 const VECTORS: u16 = 0xFFFA;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Nsf {
     pub track: u8,
     /// The driver has found the console, and had the music loaded.

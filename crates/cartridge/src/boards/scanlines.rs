@@ -15,11 +15,7 @@ pub(super) fn passes_filter(fall_cycle: &mut u64, high: bool, cycle: u64) -> boo
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct ScanlineCounter {
     period: u8,
     count: u8,

@@ -6,11 +6,7 @@
 const ACKNOWLEDGE: u8 = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct Eeprom {
     clock: bool,
     data: bool,
@@ -28,7 +24,7 @@ pub(super) struct Eeprom {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
+    derive(Serialize, Deserialize),
     serde(rename_all = "snake_case")
 )]
 enum Stage {

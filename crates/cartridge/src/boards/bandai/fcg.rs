@@ -16,11 +16,7 @@ const DATA: u8 = 0x40;
 const READ: u8 = 0x80;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Fcg {
     chr_banks: [u8; 8],
     prg_bank: u8,

@@ -7,11 +7,7 @@ const OWN_ROM: u8 = 0x10;
 const MICROPHONE: u8 = 0b011;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Karaoke {
     latch: u8,
 }

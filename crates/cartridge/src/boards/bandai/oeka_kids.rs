@@ -5,11 +5,7 @@ use crate::boards::banks::map_chr_banks;
 use crate::{AdvancedBoard, Board, Memory, PpuEvent, Watch};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct OekaKids {
     latch: u8,
     quarter: u8,

@@ -7,11 +7,7 @@ const INNER_BANK: u8 = 0x01;
 const MODE: u8 = 0x80;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Action53 {
     select: u8,
     chr_bank: u8,

@@ -7,11 +7,7 @@ const SECTOR_SIZE: usize = 0x1000;
 const ERASED: u8 = 0xFF;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct Flash {
     step: Step,
     identifying: bool,
@@ -21,7 +17,7 @@ pub(super) struct Flash {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
+    derive(Serialize, Deserialize),
     serde(rename_all = "snake_case")
 )]
 enum Step {

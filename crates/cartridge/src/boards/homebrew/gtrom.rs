@@ -8,11 +8,7 @@ const PRG_BANK: u8 = 0x0F;
 const VIDEO_BANKS: u8 = 0x30;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Gtrom {
     latch: u8,
     flash: Flash,

@@ -4,7 +4,7 @@
 use crate::{Board, Memory, Mirroring, Video};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct MagicFloor {}
 
 impl Board for MagicFloor {

@@ -7,11 +7,7 @@ const PRG_BANK: u8 = 0x1F;
 const SWITCHED_MIRRORING: u8 = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Unrom512 {
     latch: u8,
     flash: Flash,

@@ -7,11 +7,7 @@ use crate::{Board, Memory, Mirroring};
 const MAJOR_LEAGUE: u8 = 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct G101 {
     prg_banks: [u8; 2],
     chr_banks: [u8; 8],

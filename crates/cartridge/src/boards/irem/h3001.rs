@@ -5,11 +5,7 @@ use crate::boards::counter::{Countdown, End};
 use crate::{Board, IrqForecast, Memory, Mirroring};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct H3001 {
     prg_banks: [u8; 2],
     prg_swapped: bool,

@@ -4,11 +4,7 @@ use crate::boards::banks::map_prg_banks;
 use crate::{Board, Memory};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Jf17 {
     last_value: u8,
     prg_bank: u8,

@@ -5,11 +5,7 @@ use crate::boards::counter::{Countdown, End};
 use crate::{Board, IrqForecast, Memory, Mirroring, RamAccess};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Ss88006 {
     prg_banks: [u16; 3],
     chr_banks: [u16; 8],

@@ -8,11 +8,7 @@ const DOTS_PER_LINE: u64 = 341;
 const DOTS_PER_CYCLE: u64 = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct VrcIrq {
     /// What the count starts from.
     pub latch: u8,

@@ -4,11 +4,7 @@ use crate::boards::banks::{map_chr_banks, map_prg_banks, three_and_last};
 use crate::{Board, Memory, Mirroring};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Vrc1 {
     prg_banks: [u8; 3],
     chr_banks: [u8; 2],

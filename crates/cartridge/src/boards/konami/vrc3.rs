@@ -11,11 +11,7 @@ const EIGHT_BITS: u8 = 4;
 
 /// The counter, which the VRC5 has too.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct WideIrq {
     pub latch: u16,
     count: u16,
@@ -68,11 +64,7 @@ impl WideIrq {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Vrc3 {
     prg_bank: u8,
     counter: WideIrq,

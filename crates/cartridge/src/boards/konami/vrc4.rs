@@ -6,11 +6,7 @@ use crate::boards::banks::{map_chr_banks, map_prg_banks, set_nibble, two_and_las
 use crate::{AdvancedBoard, Board, Header, IrqForecast, Memory, Mirroring};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Vrc4 {
     prg_banks: [u8; 2],
     prg_swapped: bool,

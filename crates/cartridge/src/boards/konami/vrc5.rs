@@ -18,11 +18,7 @@ const HIGH_PLANE: u8 = 0x80;
 const KANJI_PAGES: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Vrc5 {
     /// `$D000` to `$DF00`.
     registers: [u8; 16],

@@ -12,11 +12,7 @@ const PAIRS_PAGES: u8 = 0x20;
 const RAM_ENABLED: u8 = 0x80;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Vrc6 {
     prg_banks: [u8; 2],
     chr_banks: [u8; 8],

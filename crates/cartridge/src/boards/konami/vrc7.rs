@@ -14,11 +14,7 @@ const SOUND_RESET: u8 = 0x40;
 const RAM_WRITABLE: u8 = 0x80;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Vrc7 {
     prg_banks: [u8; 3],
     chr_banks: [u8; 8],

@@ -7,11 +7,7 @@ use crate::{Board, Memory};
 const HAS_SCREEN_LATCH: u16 = 154;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Namco108 {
     select: u8,
     banks: [u8; 8],

@@ -31,11 +31,7 @@ fn map_prg(banks: [u8; 3], memory: &mut Memory) {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Namco163 {
     prg_banks: [u8; 3],
     /// Eight for patterns and four for nametables. Until one is written, its window stays as on a
@@ -213,11 +209,7 @@ impl AdvancedBoard for Namco163 {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Namco175 {
     prg_banks: [u8; 3],
     chr_banks: [u8; 8],

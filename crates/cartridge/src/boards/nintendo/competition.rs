@@ -22,11 +22,7 @@ const SECOND_ROM: u8 = 0x08;
 const HOLD_TIMER: u8 = 0x10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct NesEvent {
     mmc1: Mmc1,
     /// The first 32 KiB stay in place until the timer has been let go and then held.
@@ -89,11 +85,7 @@ impl Board for NesEvent {
 
 /// An MMC3 with an outer bank, 2 KiB more RAM at `$5000`, and a timer that is polled.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct CampusChallenge {
     mmc3: Mmc3,
     timer: Alarm,

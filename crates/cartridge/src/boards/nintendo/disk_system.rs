@@ -20,11 +20,7 @@ const SOUND_ENABLED: u8 = 2;
 const HORIZONTAL: u8 = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct DiskSystem {
     pub drive: Drive,
     timer: Timer,

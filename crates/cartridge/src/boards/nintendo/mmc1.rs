@@ -24,11 +24,7 @@ fn is_mmc1a(header: &Header) -> bool {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Mmc1 {
     shifter: u8,
     control: u8,

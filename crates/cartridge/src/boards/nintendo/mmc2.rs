@@ -4,11 +4,7 @@
 use crate::{AdvancedBoard, Board, Memory, Mirroring, PpuEvent, Watch};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Mmc2 {
     prg_bank: u8,
     /// For each pattern table, the bank after tile `$FD` and the bank after tile `$FE`.

@@ -25,11 +25,7 @@ const MMC3A: u8 = 4;
 const FALLS_PER_CLOCK: u8 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Mmc3 {
     select: u8,
     banks: [u8; 8],

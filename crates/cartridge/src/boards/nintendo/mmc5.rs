@@ -18,11 +18,7 @@ use video::Video;
 const NMI_VECTOR: u16 = 0xFFFA;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Mmc5 {
     prg: Prg,
     video: Video,
@@ -33,11 +29,7 @@ pub(crate) struct Mmc5 {
 
 /// `$5205` and `$5206`: written as two factors, and read as their product.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Multiplier {
     factors: [u8; 2],
 }

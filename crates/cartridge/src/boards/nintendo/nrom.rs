@@ -3,7 +3,7 @@
 use crate::{Board, Memory};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Nrom {}
 
 impl Board for Nrom {

@@ -10,11 +10,7 @@ use crate::{Channels, Memory, Sound};
 pub(super) const INNER_RAM_SIZE: usize = 1024 + 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct Chips {
     fds: Option<Fds>,
     mmc5: Option<(Mmc5, Multiplier)>,

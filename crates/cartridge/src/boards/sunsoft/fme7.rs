@@ -5,11 +5,7 @@ use nestegg_apu::expansion::S5b;
 use crate::{AdvancedBoard, Board, IrqForecast, Memory, Mirroring, RamAccess, Sound};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Fme7 {
     command: u8,
     chr_banks: [u8; 8],

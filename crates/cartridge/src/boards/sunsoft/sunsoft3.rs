@@ -5,11 +5,7 @@ use crate::boards::counter::{Countdown, End};
 use crate::{Board, IrqForecast, Memory, Mirroring};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Sunsoft3 {
     prg_bank: u8,
     chr_banks: [u8; 4],

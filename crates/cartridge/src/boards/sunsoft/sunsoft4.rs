@@ -11,11 +11,7 @@ const DUAL_CARTRIDGE: u8 = 1;
 const LICENCE_CYCLES: u64 = 107_520;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Sunsoft4 {
     prg_bank: u8,
     chr_banks: [u8; 4],

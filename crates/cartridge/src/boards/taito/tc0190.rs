@@ -10,11 +10,7 @@ use crate::{AdvancedBoard, Board, IrqForecast, Memory, Mirroring, PpuEvent, Watc
 const IRQ_DELAY: u64 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Tc0190 {
     prg_banks: [u8; 2],
     /// Two of 2 KiB, then four of 1.

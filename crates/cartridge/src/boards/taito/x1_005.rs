@@ -7,11 +7,7 @@ use crate::{Board, Memory, Mirroring};
 const RAM_KEY: u8 = 0xA3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct X1005 {
     prg_banks: [u8; 3],
     chr_banks: [u8; 6],

@@ -9,11 +9,7 @@ use crate::{Board, IrqForecast, Memory, Mirroring, RamAccess};
 const RAM_PARTS: [(u16, usize, u8); 3] = [(0x6000, 2, 0xCA), (0x6800, 2, 0x69), (0x7000, 1, 0x84)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct X1017 {
     prg_banks: [u8; 3],
     chr_banks: [u8; 6],

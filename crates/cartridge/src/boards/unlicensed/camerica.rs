@@ -3,11 +3,7 @@
 use crate::{Board, Memory, Mirroring};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Camerica {
     prg_bank: u8,
     /// The header's mirroring holds until the game picks a screen, as only Fire Hawk does.

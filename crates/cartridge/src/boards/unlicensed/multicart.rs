@@ -10,11 +10,7 @@ const ACTION_52: u16 = 228;
 const MAXI_15: u16 = 234;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Multicart {
     /// The game, and the bank within it. Caltron and Action 52 latch an address as the game.
     outer: u16,

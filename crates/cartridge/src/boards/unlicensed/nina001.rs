@@ -3,11 +3,7 @@
 use crate::{Board, Memory, RamAccess};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Nina001 {
     prg_bank: u8,
     chr_banks: [u8; 2],

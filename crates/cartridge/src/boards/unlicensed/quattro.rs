@@ -7,11 +7,7 @@ use crate::{Board, Memory};
 const ALADDIN: u8 = 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Quattro {
     game: u8,
     bank: u8,

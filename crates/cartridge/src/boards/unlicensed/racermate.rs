@@ -8,11 +8,7 @@ use crate::{Board, IrqForecast, Memory};
 const IRQ_BIT: u16 = 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct RacerMate {
     latch: u8,
     counter_held: bool,

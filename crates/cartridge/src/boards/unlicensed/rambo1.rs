@@ -17,11 +17,7 @@ const SCANLINE_DELAY: u64 = 2;
 const CYCLE_DELAY: u64 = 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Rambo1 {
     select: u8,
     banks: [u8; 16],
@@ -30,11 +26,7 @@ pub(crate) struct Rambo1 {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 struct Counter {
     period: u8,
     count: u8,

@@ -30,7 +30,7 @@ const IRQ: u8 = 0x80;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
+    derive(Serialize, Deserialize),
     serde(rename_all = "snake_case")
 )]
 enum Head {
@@ -52,11 +52,7 @@ enum Head {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Drive {
     /// The side that is in the drive, or on its way in.
     side: Option<u8>,

@@ -11,11 +11,7 @@ const READ: u8 = 0b10;
 const READ_WRITE: u8 = 0b11;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct RamControl {
     /// `$A001`. Until it is written an MMC3's RAM works, as programs that never write it expect.
     protect: Option<u8>,

@@ -7,11 +7,7 @@ const ROM: u8 = 0x80;
 const KEY: [u8; 2] = [2, 1];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct Prg {
     mode: u8,
     key: [u8; 2],

@@ -1,11 +1,7 @@
 //! The scanline counter. The chip finds the start of a line in three reads of one nametable entry.
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct Scanlines {
     /// `$5203`. 0 never matches.
     pub target: u8,

@@ -20,11 +20,7 @@ const SPLIT_ON: u8 = 0x80;
 const SPLIT_ON_RIGHT: u8 = 0x40;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default)
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct Video {
     chr_mode: u8,
     /// Eight for sprites, and four for the background. Each has the high bits of its time.

@@ -1,6 +1,6 @@
 //! The Disk System, under a BIOS of our own.
 
-use nestegg::cartridge::{Disk, DiskError};
+use nestegg::cartridge::{Disk, DiskError, IrqForecast};
 use nestegg::{Cartridge, Config, Console, RomError};
 use nestegg_tests::{assert_same, disk_bios, disk_game, run_both_ways};
 
@@ -89,6 +89,58 @@ fn moving_to_a_new_console_at_every_frame_changes_nothing() {
         assert_same(&stays, &moves);
     }
     assert_eq!(moves.peek(MARKER), b'B');
+}
+
+/// A cartridge whose drive has just been started, and interrupts for each byte that it reads.
+fn reading_drive() -> Cartridge {
+    let mut cartridge = power_on(disk_game()).cartridge().clone();
+    cartridge.cpu_write(0x4023, 1, 0);
+    cartridge.cpu_write(0x4025, 0xED, 0);
+    cartridge
+}
+
+/// Runs to the next IRQ, and returns its cycle.
+fn run_to_irq(cartridge: &mut Cartridge) -> u64 {
+    loop {
+        let IrqForecast::AtCycle(cycle) = cartridge.next_irq() else {
+            panic!("no IRQ is coming");
+        };
+        cartridge.run_to(cycle);
+        if cartridge.irq() {
+            return cycle;
+        }
+    }
+}
+
+#[test]
+fn three_bytes_take_448_cycles_and_reading_the_status_leaves_their_irq() {
+    let mut cartridge = reading_drive();
+    let cycles = [(); 7].map(|()| {
+        let cycle = run_to_irq(&mut cartridge);
+        cartridge.live_read(0x4030, 0, cycle);
+        assert!(cartridge.irq());
+        cartridge.live_read(0x4031, 0, cycle);
+        assert!(!cartridge.irq());
+        cycle
+    });
+    assert_eq!(cycles[6] - cycles[0], 2 * 448);
+}
+
+#[test]
+fn disabling_the_disk_registers_resets_the_mirroring_and_stops_the_motor() {
+    let mut cartridge = reading_drive();
+    cartridge.ppu_write(0x2000, 7);
+    let seen = |cartridge: &Cartridge| {
+        let battery = cartridge.cpu_read(0x4033).unwrap() & 0x80;
+        (
+            cartridge.ppu_read(0x2400),
+            cartridge.ppu_read(0x2800),
+            battery,
+        )
+    };
+    assert_eq!(seen(&cartridge), (7, 0, 0x80));
+    cartridge.cpu_write(0x4023, 0, 4);
+    assert_eq!(seen(&cartridge), (0, 7, 0));
 }
 
 #[test]

@@ -114,6 +114,34 @@ fn the_interrupt_comes_at_the_start_of_its_line() {
 }
 
 #[test]
+fn oam_dma_restarts_the_count_of_lines() {
+    let rest = "
+        cli
+again:  put $5204, 0
+        put $5203, 100
+:       bit $5204
+        bpl :-
+        put $5203, 50
+        sta $4014
+        put $5204, $80
+        stop
+irq:    lda $5204
+        cli
+        jmp again";
+    let mut console = run("", rest);
+    let mut line = None;
+    while line.is_none() {
+        console.step_observed(|access| {
+            if access.address == 0xFFFE {
+                line = Some(access.scanline);
+            }
+        });
+    }
+    // The write comes on line 100, so line 101 counts as 0.
+    assert_eq!(line, Some(151));
+}
+
+#[test]
 fn waiting_on_the_status_is_skipped_and_the_nmi_takes_back_an_interrupt() {
     let rest = "
         put $5203, 200

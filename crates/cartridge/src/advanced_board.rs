@@ -113,7 +113,7 @@ pub enum PpuEvent {
     Address(u16),
     /// The CPU has written to it, and it is up to date. OAM DMA's writes may go unreported.
     RegisterWritten {
-        /// An address in `$2000-$3FFF`.
+        /// An address in `$2000-$3FFF`, or `$4014`, which starts OAM DMA.
         address: u16,
         /// The byte that was written.
         value: u8,

@@ -5,15 +5,6 @@ use crate::IrqForecast;
 /// A12 also drops between sprites, but for less than this (`mmc3_test_2/3-A12_clocking`).
 const MIN_LOW_CYCLES: u64 = 3;
 
-/// Whether a change of A12 is a rise after a long enough low.
-#[inline]
-pub(super) fn passes_filter(fall_cycle: &mut u64, high: bool, cycle: u64) -> bool {
-    if !high {
-        *fall_cycle = cycle;
-    }
-    cycle.saturating_sub(*fall_cycle) >= MIN_LOW_CYCLES
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(super) struct ScanlineCounter {
@@ -40,10 +31,17 @@ impl ScanlineCounter {
         self.irq &= enabled;
     }
 
-    /// Takes a change of A12, and says whether it gets through the filter.
+    pub(super) fn acknowledge(&mut self) {
+        self.irq = false;
+    }
+
+    /// Takes a change of A12, and says whether it is a rise after a long enough low.
     #[inline]
     pub(super) fn is_clocked_by(&mut self, high: bool, cycle: u64) -> bool {
-        passes_filter(&mut self.a12_fall_cycle, high, cycle)
+        if !high {
+            self.a12_fall_cycle = cycle;
+        }
+        cycle.saturating_sub(self.a12_fall_cycle) >= MIN_LOW_CYCLES
     }
 
     /// With a period of 0, later chips interrupt on every line (`mmc3_test_2/5-MMC3`), and the

@@ -140,7 +140,7 @@ pub static BOARDS: &[BoardInfo] = &[
     row(41, "Caltron 6-in-1", [256, 128], |_| Multicart(new())).ram(Always(0)),
     row(46, "Rumble Station", [1024, 1024], |_| Multicart(new())).ram(Always(0)),
     row(47, "NES-QJ", [256, 256], |_| Mmc3(new())).ram(Always(0)),
-    row(48, "Taito TC0690", [512, 512], |_| Tc0190(new())),
+    row(48, "Taito TC0690", [512, 512], |_| Tc0190(new())).submappers(&[1]),
     row(64, "Tengen RAMBO-1", [2048, 256], |_| Rambo1(new())),
     row(65, "Irem H3001", [2048, 256], |_| H3001(new())),
     row(66, "GxROM", [512, 128], latch),

@@ -53,7 +53,7 @@ fn the_vrc7_finds_its_registers_by_either_line() {
             (0xD000 | line, 200),
         ]);
         assert_eq!((rig.prg(), rig.chr()[7]), ([1, 2, 3, 63], 200));
-        assert_eq!(rig.echo(0x6000, 1), Some(0));
+        assert_eq!(rig.echo(0x6000, 1), None);
         assert_eq!(rig.write(&[(0xE000, 0x81)]).echo(0x6000, 1), Some(1));
         assert_eq!(rig.nametables(), HORIZONTAL);
         rig.write(&[(0xE000 | line, 0xF6), (0xF000, 6)]);

@@ -66,12 +66,27 @@ fn the_tc0190_and_tc0690_differ_in_their_mirroring_bit() {
 }
 
 #[test]
-fn the_tc0690_interrupts_four_cycles_after_its_line() {
-    let mut rig = File::new(48, 32, 8).load();
-    rig.write(&[(0xC000, !2), (0xC001, 0), (0xC002, 0)]);
-    assert_eq!(rig.scanlines(2).cycles_to_irq(), None);
-    assert_eq!(rig.scanlines(1).cycles_to_irq(), Some(4));
-    assert!(!rig.write(&[(0xC003, 0)]).irq());
+fn the_tc0690_interrupts_some_cycles_after_its_line() {
+    for (submapper, lines, delay) in [(0, 2, 22), (1, 3, 6)] {
+        let mut rig = File::new(48, 32, 8).submapper(submapper).load();
+        rig.write(&[(0xC000, !2), (0xC001, 0), (0xC002, 0)]);
+        assert_eq!(rig.scanlines(lines).cycles_to_irq(), None);
+        assert_eq!(rig.scanlines(1).cycles_to_irq(), Some(delay));
+        assert!(!rig.write(&[(0xC003, 0)]).irq());
+    }
+}
+
+#[test]
+fn reloading_the_tc0690_acknowledges_its_irq_and_leaves_it_enabled() {
+    for register in [0xC000, 0xC001] {
+        let mut rig = File::new(48, 32, 8).load();
+        rig.write(&[(0xC000, !2), (0xC001, 0), (0xC002, 0)]);
+        for _ in 0..2 {
+            assert_eq!(rig.scanlines(2).cycles_to_irq(), None);
+            assert_eq!(rig.scanlines(1).cycles_to_irq(), Some(22));
+            assert!(!rig.write(&[(register, !2)]).irq());
+        }
+    }
 }
 
 #[test]
@@ -80,8 +95,8 @@ fn the_x1_005_has_128_bytes_behind_a_key() {
     rig.write(&[
         (0x7EF1, 9),
         (0x7EF5, 77),
-        (0x7EF6, 1),
-        (0x7EF7, 0),
+        (0x7EF6, 0),
+        (0x7EF7, 1),
         (0x7EFB, 3),
         (0x7EFC, 4),
         (0x7E7E, 5),

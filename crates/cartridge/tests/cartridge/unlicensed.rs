@@ -6,6 +6,7 @@ use crate::rig::{FOUR_SCREEN, File, HORIZONTAL, VERTICAL, pages_from};
 fn the_rambo_1_has_three_more_banks_than_the_mmc3() {
     for (mapper, nametables) in [(64, HORIZONTAL), (158, [0, 1, 0, 0])] {
         let mut rig = File::new(mapper, 256, 256).load();
+        assert_eq!(rig.prg(), [31; 4]);
         for (register, bank) in [(0, 5), (8, 0x89), (2, 20), (6, 3), (7, 4), (15, 9)] {
             rig.write(&[(0x8000, register), (0x8001, bank)]);
         }
@@ -26,17 +27,40 @@ fn the_rambo_1_has_three_more_banks_than_the_mmc3() {
 }
 
 #[test]
-fn the_rambo_1_counts_lines_or_fours_of_cycles() {
+fn the_rambo_1_first_interrupts_two_lines_after_its_period() {
+    for period in 0..6 {
+        let mut rig = File::new(64, 32, 8).load();
+        rig.cycle = 100;
+        rig.write(&[(0xC000, period), (0xE001, 0), (0xC001, 0)]);
+        let period = u16::from(period);
+        assert_eq!(rig.scanlines(period + 1).cycles_to_irq(), None);
+        assert_eq!(rig.scanlines(1).cycles_to_irq(), Some(2));
+        rig.write(&[(0xE000, 0), (0xE001, 0)]);
+        assert_eq!(rig.scanlines(period).cycles_to_irq(), None);
+        assert_eq!(rig.scanlines(1).cycles_to_irq(), (period > 0).then_some(2));
+    }
+}
+
+#[test]
+fn the_rambo_1_counts_a_rise_after_16_cycles_of_low() {
     let mut rig = File::new(64, 32, 8).load();
-    rig.write(&[(0xC000, 4), (0xE001, 0), (0xC001, 0)]);
-    assert_eq!(rig.scanlines(5).cycles_to_irq(), None);
-    assert_eq!(rig.scanlines(1).cycles_to_irq(), Some(2));
-    rig.write(&[(0xE000, 0), (0xE001, 0), (0xC001, 1)]);
-    assert_eq!(rig.cycles_to_irq(), Some(6 * 4 + 1));
-    assert_eq!(
-        rig.write(&[(0xE000, 0), (0xE001, 0)]).cycles_to_irq(),
-        Some(5 * 4 - 8)
-    );
+    // A12 is high during the restart, so no rise is skipped.
+    rig.scanlines(1).write(&[(0xE001, 0), (0xC001, 0)]);
+    for (low_cycles, irq) in [(15, None), (16, Some(2))] {
+        rig.set_a12(false);
+        rig.cycle += low_cycles;
+        rig.set_a12(true);
+        assert_eq!(rig.cycles_to_irq(), irq);
+    }
+}
+
+#[test]
+fn the_rambo_1_counts_fours_of_cycles() {
+    let mut rig = File::new(64, 32, 8).load();
+    rig.write(&[(0xC000, 4), (0xE001, 0), (0xC001, 1)]);
+    assert_eq!(rig.cycles_to_irq(), Some(5 * 4 + 2));
+    rig.write(&[(0xE000, 0), (0xE001, 0)]);
+    assert_eq!(rig.cycles_to_irq(), Some(5 * 4 - 8));
 }
 
 #[test]

@@ -125,7 +125,14 @@ impl Machine {
                 }
                 self.ppu_was_changed();
             }
-            0x4014 => self.oam_dma_page = Some(value),
+            0x4014 => {
+                self.oam_dma_page = Some(value);
+                if self.cartridge.watches() == Watch::Scanlines {
+                    self.catch_up_ppu();
+                    self.report_ppu_write(address, value);
+                    self.ppu_was_changed();
+                }
+            }
             0x4016 => self.ports.write(value),
             0x4000..0x4020 if !self.is_music_timer(address) => {
                 self.catch_up_apu();

@@ -11,7 +11,7 @@ const VRC7B: u8 = 1;
 const VRC7A: u8 = 2;
 
 const SOUND_RESET: u8 = 0x40;
-const RAM_WRITABLE: u8 = 0x80;
+const RAM_ENABLED: u8 = 0x80;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
@@ -48,11 +48,10 @@ impl Vrc7 {
             }
             12 => {
                 memory.set_mirroring(Mirroring::from_mmc1_bits(self.control ^ 2));
-                let access = match self.control & RAM_WRITABLE {
-                    0 => RamAccess::ReadOnly,
-                    _ => RamAccess::ReadWrite,
-                };
-                memory.map_ram(0x6000, 8, 0, access);
+                match self.control & RAM_ENABLED {
+                    0 => memory.unmap(0x6000, 8),
+                    _ => memory.map_ram(0x6000, 8, 0, RamAccess::ReadWrite),
+                }
             }
             _ => {}
         }

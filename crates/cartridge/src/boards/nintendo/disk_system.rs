@@ -66,8 +66,8 @@ impl DiskSystem {
             }
             0x4031 => Some((drive.byte_read(), 0xFF)),
             0x4032 => Some((drive.status(), 0x07)),
-            // The top bit says that the batteries are good.
-            0x4033 => Some((0x80 | self.port, 0xFF)),
+            // The top bit says that the batteries are good, which shows only while the motor runs.
+            0x4033 => Some((u8::from(drive.is_motor_on()) << 7 | self.port & 0x7F, 0xFF)),
             _ => None,
         }
     }
@@ -91,7 +91,9 @@ impl Board for DiskSystem {
                 self.enabled = value;
                 if value & DISK_ENABLED == 0 {
                     self.stop_timer();
-                    self.drive.acknowledge();
+                    // This resets `$4025` too, mirroring included (FDS-Mirroring-Test).
+                    self.drive.reset();
+                    self.map_nametables(memory);
                 }
             }
             0x4040.. if self.enabled & SOUND_ENABLED != 0 => self.sound.write(address, value),
@@ -109,7 +111,7 @@ impl Board for DiskSystem {
     }
 
     fn write_needs_ppu(&self, address: u16, value: u8, _: &Memory) -> bool {
-        address == 0x4025 && (self.drive.control() ^ value) & HORIZONTAL != 0
+        address == 0x4023 || address == 0x4025 && (self.drive.control() ^ value) & HORIZONTAL != 0
     }
 
     /// An absolute address leaves its high byte on the bus.
@@ -138,11 +140,10 @@ impl AdvancedBoard for DiskSystem {
     fn live_read(&mut self, address: u16, open_bus: u8, cycle: u64, memory: &mut Memory) -> u8 {
         self.run_with_disk(cycle, memory);
         let (value, driven) = self.register(address).unwrap_or_default();
-        if address == 0x4030 {
-            self.timer.has_fired = false;
-        }
-        if let 0x4030 | 0x4031 = address {
-            self.drive.acknowledge();
+        match address {
+            0x4030 => self.timer.has_fired = false,
+            0x4031 => self.drive.acknowledge(),
+            _ => {}
         }
         value | open_bus & !driven
     }

@@ -15,6 +15,7 @@ use prg::Prg;
 use scanlines::Scanlines;
 use video::Video;
 
+const OAM_DMA: u16 = 0x4014;
 const NMI_VECTOR: u16 = 0xFFFA;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -162,6 +163,9 @@ impl AdvancedBoard for Mmc5 {
     #[inline]
     fn ppu_event(&mut self, event: PpuEvent, memory: &mut Memory) {
         match event {
+            PpuEvent::RegisterWritten {
+                address: OAM_DMA, ..
+            } => self.scanlines.restart(),
             PpuEvent::RegisterWritten { address, value } => {
                 let was_rendering = self.video.believes_rendering();
                 self.video.overhear(address, value, memory);
@@ -176,7 +180,7 @@ impl AdvancedBoard for Mmc5 {
     }
 
     fn heeds_ppu_write(&self, address: u16, value: u8) -> bool {
-        self.video.after_overhearing(address, value) != self.video
+        address == OAM_DMA || self.video.after_overhearing(address, value) != self.video
     }
 
     #[inline]

@@ -6,8 +6,12 @@ use crate::boards::counter::Alarm;
 use crate::boards::scanlines::ScanlineCounter;
 use crate::{AdvancedBoard, Board, IrqForecast, Memory, Mirroring, PpuEvent, Watch};
 
-/// How much later than an MMC3 it interrupts, in CPU cycles.
-const IRQ_DELAY: u64 = 4;
+/// How much later than an MMC3 it interrupts, in CPU cycles. Calibrated by other emulators to The
+/// Flintstones and Captain Saver.
+const IRQ_DELAY: u64 = 22;
+/// The database's submapper for The Jetsons, which needs one more line and then a shorter delay.
+const LATE_LINE: u8 = 1;
+const LATE_LINE_IRQ_DELAY: u64 = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
@@ -43,14 +47,19 @@ impl Board for Tc0190 {
             0x8002 | 0x8003 => self.chr_banks[index - 2] = value,
             0xA000..=0xA003 => self.chr_banks[index + 2] = value,
             _ if !is_tc0690 => {}
-            0xC000 => self.counter.set_period(!value),
+            0xC000 => {
+                let extra_line = u8::from(memory.header().submapper == LATE_LINE);
+                self.counter.set_period((!value).wrapping_add(extra_line));
+            }
             0xC001 => self.counter.request_reload(),
             0xC002 => self.counter.set_enabled(true),
-            0xC003 => {
-                self.counter.set_enabled(false);
-                self.alarm.clear();
-            }
+            0xC003 => self.counter.set_enabled(false),
             _ => {}
+        }
+        // The Flintstones acknowledges the IRQ by reloading the counter.
+        if let 0xC000 | 0xC001 | 0xC003 = register {
+            self.counter.acknowledge();
+            self.alarm.clear();
         }
         self.map(memory);
     }
@@ -74,13 +83,17 @@ impl Board for Tc0190 {
 
 impl AdvancedBoard for Tc0190 {
     #[inline]
-    fn ppu_event(&mut self, event: PpuEvent, _: &mut Memory) {
+    fn ppu_event(&mut self, event: PpuEvent, memory: &mut Memory) {
         if let PpuEvent::A12 { high, cycle } = event
             && self.counter.is_clocked_by(high, cycle)
         {
             self.counter.clock(false);
             if self.counter.irq() {
-                self.alarm.set(cycle + IRQ_DELAY);
+                let delay = match memory.header().submapper {
+                    LATE_LINE => LATE_LINE_IRQ_DELAY,
+                    _ => IRQ_DELAY,
+                };
+                self.alarm.set(cycle + delay);
             }
         }
     }

@@ -42,7 +42,7 @@ impl Board for X1005 {
         // The chip does not see A7.
         match usize::from((address | 0x80).wrapping_sub(0x7EF0)) {
             index @ 0..6 => self.chr_banks[index] = value,
-            6 => self.vertical = value & 1 != 0,
+            6 | 7 => self.vertical = value & 1 != 0,
             8 | 9 => self.ram_unlocked = value == RAM_KEY,
             index @ 10..16 => self.prg_banks[index / 2 - 5] = value,
             _ => return,
@@ -51,7 +51,7 @@ impl Board for X1005 {
     }
 
     fn write_needs_ppu(&self, address: u16, _: u8, _: &Memory) -> bool {
-        (0x7EF0..=0x7EF6).contains(&(address | 0x80))
+        (0x7EF0..=0x7EF7).contains(&(address | 0x80))
     }
 
     fn read(&self, address: u16, memory: &Memory) -> Option<u8> {

@@ -1,9 +1,10 @@
 //! Mapper 64: Tengen's RAMBO-1, an MMC3 with three more banks, whose counter can also count CPU
 //! cycles. Mapper 158 picks nametables by a CHR line, as TxSROM does.
+//!
+//! The counter follows the measurements of the chip in `teaguecl/nes_tengen_rambo1_research`.
 
 use crate::boards::banks::{chr_pages, map_chr_banks, map_prg_banks, swap_tables, three_and_last};
 use crate::boards::counter::{Alarm, elapsed};
-use crate::boards::scanlines::passes_filter;
 use crate::{AdvancedBoard, Board, IrqForecast, Memory, Mirroring, PpuEvent, Watch};
 
 // The bits of `select`.
@@ -11,18 +12,37 @@ const SMALL_CHR: u8 = 0x20;
 const SWAP_PRG: u8 = 0x40;
 const SWAP_CHR: u8 = 0x80;
 
-const CYCLES_PER_CLOCK: u64 = 4;
-/// The cycles from the last clock to the interrupt, in each mode.
-const SCANLINE_DELAY: u64 = 2;
-const CYCLE_DELAY: u64 = 1;
+const PRG_REGISTERS: [usize; 3] = [6, 7, 15];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+const CYCLES_PER_CLOCK: u64 = 4;
+/// The cycles from the last clock to the interrupt.
+const IRQ_DELAY: u64 = 2;
+/// How long A12 must be low for its rise to count.
+const MIN_LOW_CYCLES: u64 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Rambo1 {
     select: u8,
     banks: [u8; 16],
     horizontal: bool,
     counter: Counter,
+}
+
+impl Default for Rambo1 {
+    /// Every PRG window starts with the last bank.
+    fn default() -> Self {
+        let mut banks = [0; 16];
+        for register in PRG_REGISTERS {
+            banks[register] = u8::MAX;
+        }
+        Self {
+            select: 0,
+            banks,
+            horizontal: false,
+            counter: Counter::default(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,18 +56,48 @@ struct Counter {
     prescaler: u8,
     alarm: Alarm,
     a12_fall_cycle: u64,
+    a12_is_high: bool,
+    skips_next_rise: bool,
     /// The CPU cycle at which `prescaler` is right.
     cycle: u64,
 }
 
 impl Counter {
-    /// How many clocks bring the count to 0. A requested reload makes it odd, which Klax needs.
+    /// How many clocks bring the count to 0.
     fn clocks_left(&self) -> u64 {
-        match (self.reload, self.count) {
-            (true, _) if self.period > 0 => u64::from(self.period | 1) + 1,
-            (true, _) | (_, 0) => u64::from(self.period) + 1,
-            (_, count) => count.into(),
+        if self.reload || self.count == 0 {
+            u64::from(self.period) + 1
+        } else {
+            self.count.into()
         }
+    }
+
+    fn a12_has_been_low(&self, cycle: u64) -> bool {
+        !self.a12_is_high && cycle.saturating_sub(self.a12_fall_cycle) >= MIN_LOW_CYCLES
+    }
+
+    /// A write to `$C001`. If A12 has been low for long, as it usually has, its next rise is lost,
+    /// so the first interrupt comes on rise `period + 2`.
+    fn restart(&mut self, counts_cycles: bool, cycle: u64) {
+        self.counts_cycles = counts_cycles;
+        self.reload = true;
+        self.prescaler = 0;
+        self.skips_next_rise = self.a12_has_been_low(cycle);
+    }
+
+    #[inline]
+    fn a12_changed(&mut self, high: bool, cycle: u64) {
+        if !high {
+            self.a12_fall_cycle = cycle;
+        } else if self.a12_has_been_low(cycle) {
+            let is_skipped = core::mem::take(&mut self.skips_next_rise);
+            // With a period of 0, only the clock after a restart interrupts.
+            let is_idle = self.period == 0 && self.count == 0 && !self.reload;
+            if !(is_skipped || is_idle || self.counts_cycles) {
+                self.clock(1, cycle + IRQ_DELAY);
+            }
+        }
+        self.a12_is_high = high;
     }
 
     /// Takes any number of clocks. If one of them brings the count to 0, `due` is when that
@@ -70,13 +120,13 @@ impl Counter {
     /// In the mode that counts cycles, when the next interrupt is due.
     fn due_cycle(&self) -> u64 {
         let cycles = self.clocks_left() * CYCLES_PER_CLOCK - u64::from(self.prescaler & 3);
-        self.cycle.saturating_add(cycles + CYCLE_DELAY)
+        self.cycle.saturating_add(cycles + IRQ_DELAY)
     }
 }
 
 impl Board for Rambo1 {
     fn map(&self, memory: &mut Memory) {
-        let mut prg = three_and_last([6, 7, 15].map(|register| self.banks[register]));
+        let mut prg = three_and_last(PRG_REGISTERS.map(|register| self.banks[register]));
         if self.select & SWAP_PRG != 0 {
             prg.swap(0, 2);
         }
@@ -94,17 +144,14 @@ impl Board for Rambo1 {
         memory.watch_ppu(Watch::A12);
     }
 
-    fn write(&mut self, address: u16, value: u8, _: u64, memory: &mut Memory) {
+    fn write(&mut self, address: u16, value: u8, cycle: u64, memory: &mut Memory) {
         let counter = &mut self.counter;
         match address & 0xE001 {
             0x8000 => self.select = value,
             0x8001 => self.banks[usize::from(self.select & 15)] = value,
             0xA000 => self.horizontal = value & 1 != 0,
             0xC000 => counter.period = value,
-            0xC001 => {
-                (counter.counts_cycles, counter.reload, counter.prescaler) =
-                    (value & 1 != 0, true, 0);
-            }
+            0xC001 => counter.restart(value & 1 != 0, cycle),
             0xE000 => (counter.enabled, counter.alarm) = (false, Alarm::default()),
             0xE001 => counter.enabled = true,
             _ => {}
@@ -152,12 +199,8 @@ impl Board for Rambo1 {
 impl AdvancedBoard for Rambo1 {
     #[inline]
     fn ppu_event(&mut self, event: PpuEvent, _: &mut Memory) {
-        let counter = &mut self.counter;
-        if let PpuEvent::A12 { high, cycle } = event
-            && passes_filter(&mut counter.a12_fall_cycle, high, cycle)
-            && !counter.counts_cycles
-        {
-            counter.clock(1, cycle + SCANLINE_DELAY);
+        if let PpuEvent::A12 { high, cycle } = event {
+            self.counter.a12_changed(high, cycle);
         }
     }
 }

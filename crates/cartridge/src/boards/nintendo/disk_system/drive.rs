@@ -7,7 +7,7 @@
 use crate::Memory;
 use crate::disk::{SIDE_SIZE, block_length};
 
-/// The CPU cycles of a byte, at 96.4 kbit/s.
+/// The whole CPU cycles of a byte. It takes 149⅓, so every third byte gets one more.
 const BYTE: u32 = 149;
 /// The head's way back to the start. Games do not depend on its length.
 const REWIND: u32 = 50_000;
@@ -64,6 +64,8 @@ pub(crate) struct Drive {
     offset: u16,
     /// The cycles until the head next moves.
     wait: u32,
+    /// The thirds of a cycle that earlier bytes have left over.
+    thirds: u8,
     /// The adapter has seen a start mark since `TRANSFER` was set.
     is_in_step: bool,
     byte_read: u8,
@@ -81,6 +83,7 @@ impl Default for Drive {
             head: Head::Parked,
             offset: 0,
             wait: 0,
+            thirds: 0,
             is_in_step: false,
             byte_read: 0,
             byte_to_write: 0,
@@ -127,6 +130,15 @@ impl Drive {
             self.head = Head::Parked;
         }
         self.start_if_asked();
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.write_control(HOLD | READ);
+        self.acknowledge();
+    }
+
+    pub(super) fn is_motor_on(&self) -> bool {
+        self.control & (SCAN | HOLD) == SCAN || !matches!(self.head, Head::Parked | Head::End)
     }
 
     pub(super) fn write_byte(&mut self, value: u8) {
@@ -193,7 +205,9 @@ impl Drive {
                 self.wait -= cycles as u32;
                 return;
             };
-            (cycles, self.wait) = (rest, BYTE);
+            cycles = rest;
+            self.thirds = self.thirds.wrapping_add(1) % 3;
+            self.wait = BYTE + u32::from(self.thirds == 0);
             let start = usize::from(self.side.unwrap_or(0)) * SIDE_SIZE;
             match memory.saved().get(start..start + SIDE_SIZE) {
                 None => self.head = Head::End,

@@ -1,4 +1,4 @@
-//! NSF and NSF2 files.
+//! NSF, NSF2 and `NSFe` files.
 
 use std::time::Duration;
 
@@ -209,4 +209,79 @@ fn names_and_lengths_are_read_and_bad_files_refused() {
         refusal(0x7D, 0, 0x10_0081),
         MusicError::TooLarge { size: 0x10_0001 }
     );
+}
+
+#[test]
+fn a_file_that_fills_every_bank_gets_no_warning() {
+    let mut file = file(COUNTER, &[(0x70, &[0, 1, 2, 3, 4, 5, 6, 255])]);
+    file.resize(0x80 + Music::MAX_PROGRAM_SIZE, 0x42);
+    let console = played(&file, Region::Ntsc, 4);
+    assert_eq!(console.peek(0xF000), 0x42);
+    assert_eq!(console.cartridge().header().warnings(), []);
+}
+
+/// An `NSFe` file of three tracks that starts with the second, with these chunks before its end.
+fn nsfe(source: &str, more: &[(&[u8; 4], &[u8])]) -> Vec<u8> {
+    let nsf = file(source, &[]);
+    let info = [&nsf[8..14], &[0, 0, 3, 1]].concat();
+    let start = [(b"INFO", &info[..]), (b"DATA", &nsf[0x80..])];
+    let mut file = b"NSFE".to_vec();
+    for (name, data) in [&start, more, &[(b"NEND", &[][..])]].concat() {
+        file.extend([&(data.len() as u32).to_le_bytes(), name, data].concat());
+    }
+    file
+}
+
+#[test]
+fn an_nsfe_file_plays_as_the_same_nsf_file_does() {
+    let rate = 5000_u16.to_le_bytes();
+    let nsf = played(&file(COUNTER, &[(0x6E, &rate)]), Region::Ntsc, 9);
+    let nsfe = played(&nsfe(COUNTER, &[(b"RATE", &rate)]), Region::Ntsc, 9);
+    assert_eq!(nsfe.ram()[..4], nsf.ram()[..4]);
+    assert!(nsfe.peek(0) == 1 && nsfe.peek(3) > 15);
+    assert_eq!(nsfe.cartridge().tracks(), 3);
+}
+
+#[test]
+fn an_nsfe_file_has_names_lengths_and_a_region() {
+    let file = nsfe(
+        COUNTER,
+        &[
+            (b"auth", b"Album\0Artist\0<?>\0Ripper\0"),
+            (b"tlbl", b"One\0Two\0"),
+            (b"time", &1500_i32.to_le_bytes()),
+            (b"regn", &[2]),
+            (b"text", b"An optional chunk is skipped"),
+        ],
+    );
+    let music = Music::parse(&file).unwrap();
+    assert_eq!(
+        [music.title, music.artist, music.copyright],
+        ["Album", "Artist", ""]
+    );
+    assert_eq!(music.tracks[1].name, "Two");
+    assert_eq!(music.tracks[0].length, Some(Duration::from_millis(1500)));
+    assert_eq!(Console::new(&file).unwrap().region(), Region::Pal);
+}
+
+#[test]
+fn an_nsfe_file_switches_banks_even_if_they_all_start_as_0() {
+    let source = "init: put $5FF9, 1\nplay: rts\n.res $9000 - *\n.byte $42";
+    let console = played(&nsfe(source, &[(b"BANK", &[0])]), Region::Ntsc, 4);
+    assert_eq!(console.peek(0x9000), 0x42);
+    assert_eq!(console.peek(0xA000), console.peek(0x8000));
+    assert_ne!(console.peek(0xA000), 0);
+}
+
+#[test]
+fn a_damaged_nsfe_file_is_refused_with_the_cause() {
+    let error = |file: &[u8]| Music::parse(file).unwrap_err();
+    let whole = nsfe(COUNTER, &[]);
+    assert_eq!(error(&whole[..35]), MusicError::Truncated);
+    assert_eq!(
+        error(&whole[..22]),
+        MusicError::MissingChunk { name: *b"DATA" }
+    );
+    let unknown = nsfe(COUNTER, &[(b"WHAT", &[])]);
+    assert_eq!(error(&unknown), MusicError::UnknownChunk { name: *b"WHAT" });
 }

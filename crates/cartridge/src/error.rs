@@ -114,7 +114,7 @@ pub enum DiskError {
 #[non_exhaustive]
 pub enum MusicError {
     /// It does not start with the signature.
-    #[error("the file does not start with \"NESM\\x1a\"; use a .nsf file")]
+    #[error("the file does not start with \"NESM\\x1a\" or \"NSFE\"; use a .nsf or .nsfe file")]
     NotMusic,
     /// It ends before its header or its program does.
     #[error("the music file is cut short; copy or build it again")]
@@ -126,12 +126,16 @@ pub enum MusicError {
         size: usize,
     },
     /// Its program would lie where no cartridge has memory.
-    #[error(
-        "the music file loads at ${address:04X}, below $6000; correct bytes 8 and 9 of its header"
-    )]
+    #[error("the music file loads at ${address:04X}, below $6000; correct its load address")]
     LoadAddress {
         /// The header's load address.
         address: u16,
+    },
+    /// It is an `NSFe` file without a chunk that they all need.
+    #[error("the NSFe file has no whole \"{}\" chunk; copy or build it again", name.escape_ascii())]
+    MissingChunk {
+        /// The chunk's name.
+        name: [u8; 4],
     },
     /// It cannot be played without a kind of metadata that is not known.
     #[error("the music file needs its \"{}\" chunk, which is not supported", name.escape_ascii())]

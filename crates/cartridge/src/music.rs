@@ -1,4 +1,6 @@
-//! Music files: NSF and NSF2.
+//! Music files: NSF, NSF2 and `NSFe`.
+
+mod nsfe;
 
 use alloc::{string::String, vec, vec::Vec};
 use core::time::Duration;
@@ -51,13 +53,34 @@ fn text(bytes: &[u8]) -> String {
     }
 }
 
+/// Splits off a chunk, which is a length, a name and its data. `None` if there is no whole one.
+fn next_chunk<'a>(rest: &mut &'a [u8]) -> Option<([u8; 4], &'a [u8])> {
+    let (&[a, b, c, d, name @ ..], after) = rest.split_first_chunk::<8>()?;
+    let (data, after) = after.split_at_checked(u32::from_le_bytes([a, b, c, d]) as usize)?;
+    *rest = after;
+    Some((name, data))
+}
+
+/// Splits an NSF or NSF2 file into its header, its program and its chunks of metadata.
+fn split_nsf(file: &[u8]) -> Result<(NsfHeader, &[u8], &[u8]), MusicError> {
+    let (&bytes, body) = file.split_first_chunk().ok_or(MusicError::Truncated)?;
+    let header = NsfHeader(bytes);
+    let size = u32::from_le_bytes([bytes[0x7D], bytes[0x7E], bytes[0x7F], 0]);
+    match body.split_at_checked(size as usize) {
+        Some((program, metadata)) if size > 0 => Ok((header, program, metadata)),
+        // Before NSF2 the size meant nothing, and some files have junk in it.
+        None if bytes[5] >= 2 => Err(MusicError::Truncated),
+        _ => Ok((header, body, &[])),
+    }
+}
+
 impl<'a> Music<'a> {
     /// The longest program that is accepted: the 1 MiB that a file's banks can reach.
     pub const MAX_PROGRAM_SIZE: usize = 256 * BANK_SIZE;
 
     /// Whether a file starts as a music file does.
     pub fn is_one(file: &[u8]) -> bool {
-        file.starts_with(SIGNATURE)
+        file.starts_with(SIGNATURE) || file.starts_with(nsfe::SIGNATURE)
     }
 
     /// Reads a file.
@@ -66,21 +89,13 @@ impl<'a> Music<'a> {
     ///
     /// If it is no music file, is cut short or too large, or needs what a Famicom cannot give.
     pub fn parse(file: &'a [u8]) -> Result<Self, MusicError> {
-        if !Self::is_one(file) {
-            return Err(MusicError::NotMusic);
-        }
-        let (&bytes, body) = file.split_first_chunk().ok_or(MusicError::Truncated)?;
-        let header = NsfHeader(bytes);
-        let (program, metadata) =
-            match u32::from_le_bytes([bytes[0x7D], bytes[0x7E], bytes[0x7F], 0]) {
-                0 => (body, &[][..]),
-                size => match body.split_at_checked(size as usize) {
-                    Some(parts) => parts,
-                    // Before NSF2 these bytes meant nothing, and some files have junk in them.
-                    None if bytes[5] < 2 => (body, &[][..]),
-                    None => return Err(MusicError::Truncated),
-                },
-            };
+        let nsfe_chunks = file.strip_prefix(nsfe::SIGNATURE);
+        let (header, program, metadata) = match nsfe_chunks {
+            Some(chunks) => nsfe::split(chunks)?,
+            None if file.starts_with(SIGNATURE) => split_nsf(file)?,
+            None => return Err(MusicError::NotMusic),
+        };
+        let bytes = header.0;
         let (size, address) = (program.len(), header.load_address());
         if size == 0 {
             return Err(MusicError::Truncated);
@@ -100,17 +115,15 @@ impl<'a> Music<'a> {
             header,
             program,
         };
-        music.read_metadata(metadata)?;
+        music.read_metadata(metadata, nsfe_chunks.is_some())?;
         Ok(music)
     }
 
-    /// The chunks after the program, each a length, a name and its data.
-    fn read_metadata(&mut self, mut rest: &[u8]) -> Result<(), MusicError> {
-        let is_needed = self.header.flags() & nsf::NEEDS_METADATA != 0;
-        while let Some((&[a, b, c, d, name @ ..], after)) = rest.split_first_chunk::<8>()
-            && let Some((data, after)) =
-                after.split_at_checked(u32::from_le_bytes([a, b, c, d]) as usize)
-        {
+    /// A chunk whose name starts with a capital is needed to play an `NSFe` file, and an NSF2 file
+    /// that says so.
+    fn read_metadata(&mut self, mut rest: &[u8], is_nsfe: bool) -> Result<(), MusicError> {
+        let is_needed = is_nsfe || self.header.flags() & nsf::NEEDS_METADATA != 0;
+        while let Some((name, data)) = next_chunk(&mut rest) {
             let texts = data.split(|&byte| byte == 0).map(text);
             match &name {
                 b"NEND" => break,
@@ -137,13 +150,13 @@ impl<'a> Music<'a> {
                             .map(Duration::from_millis);
                     }
                 }
+                b"INFO" | b"DATA" | b"BANK" | b"NSF2" if is_nsfe => {}
                 // The header has the rates too, and this chip is the VRC7 itself.
                 b"RATE" => {}
                 b"VRC7" if data == [0] => {}
                 [b'A'..=b'Z', ..] if is_needed => return Err(MusicError::UnknownChunk { name }),
                 _ => {}
             }
-            rest = after;
         }
         Ok(())
     }

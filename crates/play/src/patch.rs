@@ -1,19 +1,19 @@
-//! IPS and BPS patches, as translations and hacks are shared.
+//! IPS, BPS and UPS patches, as translations and hacks are shared.
 
 use nestegg::Cartridge;
 
 /// The most bytes that a patch, and the ROM that it makes, may have.
 pub const MAX_PATCH_SIZE: usize = Cartridge::MAX_FILE_SIZE;
-/// The endings of patches' file names.
-pub const PATCH_EXTENSIONS: [&str; 2] = ["bps", "ips"];
+/// The endings of patches' file names, in the order in which they are looked for beside a ROM.
+pub const PATCH_EXTENSIONS: [&str; 3] = ["bps", "ips", "ups"];
 const HEADER_SIZE: usize = 16;
 
 /// Why a patch was not applied.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PatchError {
-    /// It starts as neither format does.
-    #[error("this is not an IPS or BPS patch; if it came in an archive, unpack it")]
+    /// It is in none of the three formats.
+    #[error("this is not an IPS, BPS or UPS patch; if it came in an archive, unpack it")]
     NotAPatch,
     /// It is cut short, or contradicts itself.
     #[error("the patch is damaged or cut short")]
@@ -37,7 +37,7 @@ pub enum PatchError {
 /// The file that a patch makes of a ROM file.
 ///
 /// An IPS patch counts from the start of the header, and cannot tell whether it suits the ROM. A
-/// BPS patch can, and may be for the file with or without its header.
+/// BPS or UPS patch can, and may be for the file with or without its header.
 ///
 /// ```
 /// let patched = nestegg_play::patch(b"....", b"PATCH\0\0\x01\0\x02hiEOF")?;
@@ -51,12 +51,15 @@ pub fn patch(rom: &[u8], patch: &[u8]) -> Result<Vec<u8>, PatchError> {
     if let Some(records) = patch.strip_prefix(b"PATCH") {
         apply_ips(rom, Reader(records))
     } else if patch.starts_with(b"BPS1") {
-        apply_bps(rom, patch)
+        apply_checked(rom, patch, run_bps)
+    } else if patch.starts_with(b"UPS1") {
+        apply_checked(rom, patch, run_ups)
     } else {
         Err(PatchError::NotAPatch)
     }
 }
 
+#[derive(Clone, Copy)]
 struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
@@ -69,8 +72,34 @@ impl<'a> Reader<'a> {
         Ok(bytes.fold(0, |number, &byte| number << 8 | usize::from(byte)))
     }
 
-    /// Seven bits a byte, lowest first, biased so that each number has one spelling.
-    fn bps_number(&mut self) -> Result<usize, PatchError> {
+    /// An IPS record's offset, length and bytes. A single byte is repeated to fill the length.
+    fn ips_record(&mut self) -> Result<(usize, usize, &'a [u8]), PatchError> {
+        let start = self.big_endian(3)?;
+        Ok(match self.big_endian(2)? {
+            0 => (start, self.big_endian(2)?, self.take(1)?),
+            length => (start, length, self.take(length)?),
+        })
+    }
+
+    /// The end mark `EOF` is also how the offset `$454F46` is written. It is an offset if a whole
+    /// record starts there, and otherwise the end, which padding may follow.
+    fn is_at_ips_end(mut self) -> bool {
+        self.0.starts_with(b"EOF")
+            && !matches!(self.ips_record(), Ok((_, 1.., _)) if self.0.len() >= 3)
+    }
+
+    /// The size of the file that a BPS or UPS patch makes, from the start of the patch.
+    fn target_size(&mut self) -> Result<usize, PatchError> {
+        let _signature = self.take(4)?;
+        let _source_size = self.number()?;
+        match self.number()? {
+            size @ ..=MAX_PATCH_SIZE => Ok(size),
+            _ => Err(PatchError::TooLarge),
+        }
+    }
+
+    /// A BPS or UPS number: seven bits a byte, lowest first, biased so that each number has one spelling.
+    fn number(&mut self) -> Result<usize, PatchError> {
         let mut number = 0_u64;
         for shift in (0..42).step_by(7) {
             let byte = self.take(1)?[0];
@@ -85,7 +114,7 @@ impl<'a> Reader<'a> {
 
     /// Moves `place` by a distance whose lowest bit is its sign.
     fn bps_seek(&mut self, place: usize) -> Result<usize, PatchError> {
-        match self.bps_number()? {
+        match self.number()? {
             forward if forward & 1 == 0 => place.checked_add(forward >> 1),
             back => place.checked_sub(back >> 1),
         }
@@ -97,12 +126,8 @@ fn apply_ips(rom: &[u8], mut records: Reader<'_>) -> Result<Vec<u8>, PatchError>
     let mut out = rom.to_vec();
     // Eight bytes can ask for a run of 64 KiB, so the work is limited as well as the size.
     let mut written = 0;
-    while !records.0.starts_with(b"EOF") {
-        let start = records.big_endian(3)?;
-        let (length, bytes) = match records.big_endian(2)? {
-            0 => (records.big_endian(2)?, records.take(1)?),
-            length => (length, records.take(length)?),
-        };
+    while !records.is_at_ips_end() {
+        let (start, length, bytes) = records.ips_record()?;
         written += length;
         if written > MAX_PATCH_SIZE {
             return Err(PatchError::TooLarge);
@@ -121,7 +146,12 @@ fn apply_ips(rom: &[u8], mut records: Reader<'_>) -> Result<Vec<u8>, PatchError>
     Ok(out)
 }
 
-fn apply_bps(rom: &[u8], patch: &[u8]) -> Result<Vec<u8>, PatchError> {
+/// Runs a BPS or UPS patch. Both end with the CRC-32s of the source, the result and the patch.
+fn apply_checked(
+    rom: &[u8],
+    patch: &[u8],
+    run: fn(&[u8], Reader<'_>) -> Result<Vec<u8>, PatchError>,
+) -> Result<Vec<u8>, PatchError> {
     let (body, footer) = patch.split_last_chunk::<12>().ok_or(PatchError::Damaged)?;
     let [wanted, made, own] = [0, 1, 2].map(|n| u32::from_le_bytes(footer.as_chunks().0[n]));
     if crc32fast::hash(&patch[..patch.len() - 4]) != own {
@@ -138,7 +168,7 @@ fn apply_bps(rom: &[u8], patch: &[u8]) -> Result<Vec<u8>, PatchError> {
     } else {
         return Err(PatchError::OtherRom { wanted, found });
     };
-    let mut out = run_bps(source, Reader(body))?;
+    let mut out = run(source, Reader(body))?;
     if crc32fast::hash(&out) != made {
         return Err(PatchError::Damaged);
     }
@@ -149,13 +179,27 @@ fn apply_bps(rom: &[u8], patch: &[u8]) -> Result<Vec<u8>, PatchError> {
     Ok(out)
 }
 
-fn run_bps(source: &[u8], mut actions: Reader<'_>) -> Result<Vec<u8>, PatchError> {
-    actions.take(4)?;
-    let (_source_size, size) = (actions.bps_number()?, actions.bps_number()?);
-    if size > MAX_PATCH_SIZE {
-        return Err(PatchError::TooLarge);
+/// Each hunk skips some bytes, and then flips bits in the next ones, up to a zero.
+fn run_ups(source: &[u8], mut hunks: Reader<'_>) -> Result<Vec<u8>, PatchError> {
+    let mut out = source.to_vec();
+    out.resize(hunks.target_size()?, 0);
+    let mut at = 0_usize;
+    while !hunks.0.is_empty() {
+        at = at.saturating_add(hunks.number()?);
+        let length = hunks.0.iter().position(|&byte| byte == 0);
+        let flips = hunks.take(length.ok_or(PatchError::Damaged)? + 1)?;
+        // A patch that shrinks a file also covers the part that is cut off, so that it can be undone.
+        for (cell, flip) in out.iter_mut().skip(at).zip(flips) {
+            *cell ^= flip;
+        }
+        at = at.saturating_add(flips.len());
     }
-    let metadata = actions.bps_number()?;
+    Ok(out)
+}
+
+fn run_bps(source: &[u8], mut actions: Reader<'_>) -> Result<Vec<u8>, PatchError> {
+    let size = actions.target_size()?;
+    let metadata = actions.number()?;
     actions.take(metadata)?;
 
     let mut out = Vec::with_capacity(size + HEADER_SIZE);
@@ -163,7 +207,7 @@ fn run_bps(source: &[u8], mut actions: Reader<'_>) -> Result<Vec<u8>, PatchError
     let from_source =
         |start: usize, length| Reader(source.get(start..).unwrap_or(&[])).take(length);
     while !actions.0.is_empty() {
-        let action = actions.bps_number()?;
+        let action = actions.number()?;
         let length = (action >> 2) + 1;
         if length > size - out.len() {
             return Err(PatchError::Damaged);
@@ -198,10 +242,70 @@ mod tests {
     /// A BPS patch whose numbers are all below 128.
     fn bps(source: &[u8], target: &[u8], actions: &[u8]) -> Vec<u8> {
         let sizes = [source.len() as u8 | 0x80, target.len() as u8 | 0x80, 0x81];
+        sealed(
+            &[b"BPS1", &sizes[..], b"?", actions].concat(),
+            source,
+            target,
+        )
+    }
+
+    /// The same for UPS.
+    fn ups(source: &[u8], target: &[u8], hunks: &[u8]) -> Vec<u8> {
+        let sizes = [source.len() as u8 | 0x80, target.len() as u8 | 0x80];
+        sealed(&[b"UPS1", &sizes[..], hunks].concat(), source, target)
+    }
+
+    fn sealed(body: &[u8], source: &[u8], target: &[u8]) -> Vec<u8> {
         let sums = [source, target].map(|file| crc32fast::hash(file).to_le_bytes());
-        let mut patch = [b"BPS1", &sizes[..], b"?", actions, sums.as_flattened()].concat();
+        let mut patch = [body, sums.as_flattened()].concat();
         patch.extend(crc32fast::hash(&patch).to_le_bytes());
         patch
+    }
+
+    #[test]
+    fn an_ips_record_at_the_offset_that_spells_eof_is_applied() {
+        let records = b"PATCHEOF\0\x02hiEOF\0\0\0\x01!\0\0\0\0\x01XEOF";
+        let patched = patch(b"abcd", records).unwrap();
+        assert_eq!(&patched[..4], b"Xbcd");
+        assert_eq!(&patched[0x45_4F46..], b"!i");
+        assert_eq!(patch(b"abcd", &records[..25]), Err(PatchError::Damaged));
+    }
+
+    #[test]
+    fn padding_may_follow_an_ips_patch() {
+        for padding in [&b"\r\n"[..], &[0; 100], &[0x1A; 100]] {
+            let file = [b"PATCH\0\0\0\0\x01XEOF", padding].concat();
+            assert_eq!(patch(b"abcd", &file).unwrap(), b"Xbcd");
+        }
+    }
+
+    #[test]
+    fn ups_changes_grows_and_shrinks() {
+        // Skip 1 and flip the case of 2; then skip 4 after the zero, and add a byte.
+        let hunks = [0x81, 0x20, 0x20, 0, 0x84, b'!', 0];
+        let file = ups(b"abcdefgh", b"aBCdefgh!", &hunks);
+        assert_eq!(patch(b"abcdefgh", &file).unwrap(), b"aBCdefgh!");
+        assert_eq!(
+            patch(ROM, &file).unwrap(),
+            [&ROM[..16], b"aBCdefgh!"].concat()
+        );
+        let back = ups(b"aBCdefgh!", b"abcdefgh", &hunks);
+        assert_eq!(patch(b"aBCdefgh!", &back).unwrap(), b"abcdefgh");
+    }
+
+    #[test]
+    fn all_three_checksums_of_a_ups_patch_are_verified() {
+        let hunks = [0x80, 0x20, 0];
+        let mut file = ups(b"ab", b"Ab", &hunks);
+        assert_eq!(patch(b"Ab", &file), Err(PatchError::AlreadyApplied));
+        assert!(matches!(
+            patch(b"xb", &file),
+            Err(PatchError::OtherRom { .. })
+        ));
+        let wrong_result = ups(b"ab", b"AB", &hunks);
+        assert_eq!(patch(b"ab", &wrong_result), Err(PatchError::Damaged));
+        *file.last_mut().unwrap() ^= 1;
+        assert_eq!(patch(b"ab", &file), Err(PatchError::Damaged));
     }
 
     #[test]
@@ -237,8 +341,8 @@ mod tests {
     }
 
     #[test]
-    fn a_bps_number_of_two_bytes_is_biased() {
-        assert_eq!(Reader(&[0x00, 0x80]).bps_number(), Ok(128));
-        assert_eq!(Reader(&[0x7F, 0xFF]).bps_number(), Ok(16_511));
+    fn a_number_of_two_bytes_is_biased() {
+        assert_eq!(Reader(&[0x00, 0x80]).number(), Ok(128));
+        assert_eq!(Reader(&[0x7F, 0xFF]).number(), Ok(16_511));
     }
 }

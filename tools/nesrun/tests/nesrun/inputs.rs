@@ -42,7 +42,7 @@ fn a_patch_changes_the_run_and_no_file() {
     let starts = |options| folder.ram_after(&format!("game.nes --frames 2 {options}"))[1];
     assert_eq!([starts("--patch game.ips"), starts("")], [0xFF, 1]);
     let error = folder.fail("game.nes --headless --frames 1 --patch game.nes", 1);
-    assert_says(&error, &["not an IPS or BPS patch"]);
+    assert_says(&error, &["not an IPS, BPS or UPS patch"]);
     folder.fail(
         "game.nes --headless --frames 1 --patch game.ips --dump ram=game.ips",
         1,

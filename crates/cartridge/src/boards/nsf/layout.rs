@@ -11,6 +11,9 @@ pub(crate) const BANK_SIZE: usize = 0x1000;
 pub(crate) const FIRST_ADDRESS: u16 = 0x6000;
 const HEADER_SIZE: usize = 0x80;
 const FLAGS: usize = 0x7C;
+/// An NSF header cannot say that a file switches banks which all start as 0, but an `NSFe` file can.
+/// We clear this byte of the signature to say so.
+const BANKED_IF_ZERO: usize = 4;
 
 // NSF2's flags. The driver knows one more, that PLAY is never called.
 pub(super) const USES_IRQ: u8 = 0x10;
@@ -36,7 +39,13 @@ impl NsfHeader {
     }
 
     pub(crate) fn is_banked(&self) -> bool {
-        self.0[0x70..0x78] != [0; 8]
+        self.0[0x70..0x78] != [0; 8] || self.0[BANKED_IF_ZERO] == 0
+    }
+
+    /// Makes the file switch banks, starting with these.
+    pub(crate) fn set_banks(&mut self, banks: [u8; 8]) {
+        self.0[0x70..0x78].copy_from_slice(&banks);
+        self.0[BANKED_IF_ZERO] = 0;
     }
 
     /// The bank that each window starts with.

@@ -73,6 +73,22 @@ fn the_fill_reaches_battery_ram_that_holds_no_saved_game() {
 }
 
 #[test]
+fn the_fill_reaches_the_namco_163s_ram_unless_that_holds_a_battery_save() {
+    let mut rom = assemble("stop");
+    // Mapper 19, with a battery.
+    rom[6..8].copy_from_slice(&[0x32, 0x10]);
+    let mut config = Config::default();
+    config.ram_fill = RamFill::Ones;
+    let mut cartridge = Cartridge::new(&rom).unwrap();
+    assert_eq!(
+        Console::with_config(cartridge.clone(), &config).peek(0x4800),
+        0xFF
+    );
+    *cartridge.save_data_mut().unwrap().last_mut().unwrap() = 1;
+    assert_eq!(Console::with_config(cartridge, &config).peek(0x4800), 0);
+}
+
+#[test]
 fn reset_keeps_ram_and_silences_the_chips() {
     let mut console = run(
         "put $00, 7\n put $4015, 1\n put $4000, $3F\n put $4003, 1\n put $2001, $1E\n stop",

@@ -63,7 +63,7 @@ fn fixtures() -> Vec<(String, Vec<u8>, String)> {
 }
 
 /// A fixture's game, opened as it was when the fixture was recorded.
-pub(crate) fn open(name: &str) -> Game {
+fn open(name: &str) -> Game {
     let mut file = RomFile::new("", unpack(&format!("{name}.nes"))).unwrap();
     if name.starts_with("patched-") {
         file.patch(PATCH).unwrap();
@@ -116,7 +116,8 @@ fn every_mapper_goes_on_with_its_banks_ram_and_interrupts() {
             "{name}"
         );
         let is_known = fresh.cartridge().header().in_database;
-        assert_eq!(is_known, name.starts_with("known-as-"), "{name}");
+        let should_be_known = name.starts_with("known-as-") || name.starts_with("patched-");
+        assert_eq!(is_known, should_be_known, "{name}");
     }
 }
 

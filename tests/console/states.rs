@@ -113,6 +113,20 @@ fn a_wrong_state_is_refused_and_changes_nothing() {
     );
 }
 
+#[test]
+fn zeros_may_follow_a_state_but_nothing_else() {
+    let saved = busy_console(3);
+    let mut padded = [saved.save_state(), vec![0; 1000]].concat();
+    let mut console = busy_console(1);
+    console.load_state(&padded).unwrap();
+    assert!(console == saved);
+    padded.push(1);
+    assert!(matches!(
+        console.load_state(&padded),
+        Err(StateError::Size { .. })
+    ));
+}
+
 /// Any field can be forged, checksum and all.
 #[test]
 fn a_forged_state_is_refused_or_runs() {

@@ -24,16 +24,16 @@ mod unlicensed;
 use alloc::boxed::Box;
 
 use crate::custom::AnyBoard;
-use crate::{Header, RomError};
+use crate::{AdvancedBoard, Header, InnerRam, RomError};
 pub(crate) use konami::kanji_tiles;
-pub(crate) use nintendo::DiskSystem;
+pub(crate) use nintendo::{DiskSystem, Mmc1, Mmc5};
 pub use table::{BOARDS, BoardInfo};
 pub(crate) use table::{MapperNumbers, Ram};
 
 /// Declares `BuiltIn` and `dispatch!` from one list, in which `: AdvancedBoard` marks the mappers
 /// that implement that trait themselves. `$d` is a dollar sign for the inner macro.
 macro_rules! built_in_boards {
-    (@defaults $board:ty) => { impl crate::AdvancedBoard for $board {} };
+    (@defaults $board:ty) => { impl AdvancedBoard for $board {} };
     (@defaults $board:ty: AdvancedBoard) => {};
     ($d:tt $($maker:ident::$name:ident $(: $advanced:ident)?,)*) => {
         $(built_in_boards!(@defaults $maker::$name $(: $advanced)?);)*
@@ -131,4 +131,10 @@ impl BuiltIn {
 pub(crate) enum Slot {
     BuiltIn(BuiltIn),
     Custom(Box<dyn AnyBoard>),
+}
+
+impl Slot {
+    pub(crate) fn inner_ram(&self, header: &Header) -> InnerRam {
+        dispatch!(self, board => board.inner_ram(header))
+    }
 }

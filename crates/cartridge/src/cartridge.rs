@@ -8,8 +8,8 @@ use crate::custom::Simple;
 use crate::refit::{USUAL_RAM_SIZE, refit};
 use crate::rom::PAGE_SIZE;
 use crate::{
-    AdvancedBoard, Board, CpuView, CustomBoard, Disk, DiskError, Header, IrqForecast, Layer,
-    Memory, Music, PpuEvent, RomError, SaveSizeError, Sound, Substitution, Tile, Watch,
+    AdvancedBoard, Board, CpuView, CustomBoard, Disk, DiskError, Header, InnerRam, IrqForecast,
+    Layer, Memory, Music, PpuEvent, RomError, SaveSizeError, Sound, Substitution, Tile, Watch,
 };
 
 /// A game, plugged in and powered. Every `cycle` is a count of CPU cycles since power-on.
@@ -45,7 +45,20 @@ impl Cartridge {
         Self::load(file, Header::parse)
     }
 
-    fn load(file: &[u8], read: fn(&[u8]) -> Result<Header, RomError>) -> Result<Self, RomError> {
+    /// [`new`](Self::new), for a file that a patch has made of `original`. Its header is read as
+    /// by [`Header::identify_patched`].
+    ///
+    /// # Errors
+    ///
+    /// As `new`.
+    pub fn patched(original: &[u8], file: &[u8]) -> Result<Self, RomError> {
+        Self::load(file, |file| Header::identify_patched(original, file))
+    }
+
+    fn load(
+        file: &[u8],
+        read: impl Fn(&[u8]) -> Result<Header, RomError>,
+    ) -> Result<Self, RomError> {
         if Music::is_one(file) {
             return Ok(Self::with_music(&Music::parse(file)?));
         } else if Disk::is_one(file) {
@@ -87,7 +100,14 @@ impl Cartridge {
 
     /// `chips` are the trainer, PRG ROM and CHR ROM.
     pub(crate) fn assemble(header: Header, chips: [&[u8]; 3], slot: Slot) -> Self {
-        let inner_ram = dispatch!(&slot, board => board.inner_ram(&header));
+        let mut inner_ram = slot.inner_ram(&header);
+        // A save state may bring back the mapper that the database replaced, which needs its RAM.
+        if inner_ram == InnerRam::None
+            && let Some(other) = header.with_other_board()
+            && let Ok(board) = BuiltIn::for_header(&other)
+        {
+            inner_ram = InnerRam::Volatile(Slot::BuiltIn(board).inner_ram(&other).size());
+        }
         let mut cartridge = Self {
             memory: Memory::new(header, chips, inner_ram),
             slot,
@@ -385,6 +405,33 @@ impl Cartridge {
     /// [`work_ram`](Self::work_ram), to change.
     pub fn work_ram_mut(&mut self) -> &mut [u8] {
         self.memory.work_ram_mut()
+    }
+
+    /// Sets the RAM that a game finds at power-on: work RAM, and a Namco 163's own. `byte_at` gives
+    /// the byte for a position. RAM that holds a trainer or a battery save is left alone.
+    pub fn fill_ram(&mut self, byte_at: impl Fn(u64) -> u8) {
+        let header = *self.header();
+        let [work_ram, inner_ram, ..] = self.memory.rams_mut();
+        let inner_ram = match self.slot {
+            Slot::BuiltIn(BuiltIn::Namco163(_)) => inner_ram,
+            _ => &mut [],
+        };
+        let blank = header.power_on_ram.cartridge_byte();
+        let is_blank = work_ram
+            .iter()
+            .chain(&*inner_ram)
+            .all(|&byte| byte == blank);
+        if header.trainer || header.battery && !is_blank {
+            return;
+        }
+        // The banks of battery RAM start alike, which shows later that they were never used.
+        let repeat = if header.battery { 0x2000 } else { u64::MAX };
+        for (cell, offset) in work_ram.iter_mut().zip(0..) {
+            *cell = byte_at(0x6000 + offset % repeat);
+        }
+        for (cell, position) in inner_ram.iter_mut().zip(0x4800..) {
+            *cell = byte_at(position);
+        }
     }
 
     /// What survives power-off, as a raw `.sav` file holds it: all of PRG flash, or else battery

@@ -96,6 +96,35 @@ pub enum Timing {
     Dendy,
 }
 
+/// What a game needs to find in RAM at power-on. A few read it before they write it, and fail if
+/// it is all zeros, which it never is on real hardware.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PowerOnRam {
+    /// Zeros will do.
+    Any,
+    /// `$FF` in the console's RAM.
+    OnesInConsole,
+    /// `$FF` in the cartridge's work RAM, until that holds a battery save.
+    OnesInCartridge,
+}
+
+impl PowerOnRam {
+    /// What the console's RAM is filled with, unless the user asks for something else.
+    pub fn console_byte(self) -> u8 {
+        if self == Self::OnesInConsole { 0xFF } else { 0 }
+    }
+
+    /// What a new cartridge's work RAM is filled with.
+    pub fn cartridge_byte(self) -> u8 {
+        if self == Self::OnesInCartridge {
+            0xFF
+        } else {
+            0
+        }
+    }
+}
+
 /// What a file says about its cartridge. Sizes are in bytes; those that iNES cannot state are
 /// the board's usual ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -133,6 +162,8 @@ pub struct Header {
     /// What the game expects to have plugged in, as NES 2.0 numbers its expansion devices: 0 is
     /// unstated, 1 is two pads and 8 is a Zapper.
     pub input_device: u8,
+    /// No header can state this, so it comes from the database.
+    pub power_on_ram: PowerOnRam,
     /// The database knows the ROM, and its facts have replaced the file's.
     pub in_database: bool,
     pub(crate) vs_system_bit: bool,
@@ -168,8 +199,9 @@ impl Header {
         }
     }
 
-    /// [`parse`](Self::parse), and then mends an iNES header from the database of known cartridges.
-    /// A NES 2.0 header is always believed, as is any header without the `database` feature.
+    /// [`parse`](Self::parse), and then corrects an iNES header from the database of known
+    /// cartridges. A NES 2.0 header only gains what it leaves unstated. Without the `database`
+    /// feature, this is the same as `parse`.
     ///
     /// # Errors
     ///
@@ -177,11 +209,34 @@ impl Header {
     pub fn identify(file: &[u8]) -> Result<Self, RomError> {
         let header = Self::parse(file)?;
         #[cfg(feature = "database")]
-        if header.format != Format::Nes2 {
-            let rom = &file[HEADER_SIZE + header.trainer_size()..header.file_size()];
-            return Ok(header.mended(rom).unwrap_or(header));
-        }
+        let header = database::correct(header, file);
         Ok(header)
+    }
+
+    /// [`identify`](Self::identify), for a file that a patch has made of `original`. It keeps what
+    /// the database knows of the original, except where the patch changes the header.
+    ///
+    /// # Errors
+    ///
+    /// As [`parse`](Self::parse), for `file`.
+    #[cfg_attr(not(feature = "database"), expect(unused_variables))]
+    pub fn identify_patched(original: &[u8], file: &[u8]) -> Result<Self, RomError> {
+        let header = Self::parse(file)?;
+        #[cfg(feature = "database")]
+        let header = database::correct_patched(header, file, original);
+        Ok(header)
+    }
+
+    /// This header, with its board and `other_board` swapped.
+    pub(crate) fn with_other_board(&self) -> Option<Self> {
+        let (mapper, submapper, mirroring) = self.other_board?;
+        Some(Self {
+            mapper,
+            submapper,
+            mirroring,
+            other_board: Some((self.mapper, self.submapper, self.mirroring)),
+            ..*self
+        })
     }
 
     /// A cartridge with a program and nothing else, for a file that has no such header.
@@ -216,6 +271,7 @@ impl Header {
             timing: None,
             console_type: 0,
             input_device: 0,
+            power_on_ram: PowerOnRam::Any,
             in_database: false,
             vs_system_bit: false,
             other_board: None,

@@ -62,9 +62,10 @@ pub use cartridge::Cartridge;
 pub use custom::CustomBoard;
 pub use disk::Disk;
 pub use error::{DiskError, MusicError, RomError, SaveSizeError};
-pub use header::{Correction, Format, Header, HeaderWarning, Mirroring, Timing};
+pub use header::{Correction, Format, Header, HeaderWarning, Mirroring, PowerOnRam, Timing};
 pub use memory::{CpuView, InnerRam, Layer, Memory, RamAccess, Video};
 pub use music::{Music, Track};
 pub use nestegg_apu::{Channels, Sound};
+pub use refit::RamBank;
 #[cfg(feature = "serde")]
 pub use state::{CartridgeState, RestoreError};

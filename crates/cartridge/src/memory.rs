@@ -32,6 +32,15 @@ pub enum InnerRam {
     Saved(usize),
 }
 
+impl InnerRam {
+    pub(crate) fn size(self) -> usize {
+        match self {
+            Self::None => 0,
+            Self::Volatile(size) | Self::Saved(size) => size.min(MAX_RAM_SIZE),
+        }
+    }
+}
+
 /// Where each RAM starts in `Memory::ram`. Work RAM comes first, and the nametables last.
 #[derive(Clone, Copy, PartialEq)]
 struct Layout {
@@ -80,10 +89,7 @@ impl Memory {
             0 => 0,
             _ => size.min(MAX_RAM_SIZE).next_power_of_two(),
         };
-        let inner_size = match inner_ram {
-            InnerRam::None => 0,
-            InnerRam::Volatile(size) | InnerRam::Saved(size) => size.min(MAX_RAM_SIZE),
-        };
+        let inner_size = inner_ram.size();
         let inner = chip_size(header.prg_ram_size + header.prg_nvram_size);
         let layout = Layout {
             inner,
@@ -98,6 +104,7 @@ impl Memory {
             _ => 2,
         };
         let mut ram = vec![0; layout.nametables + nametable_pages * PAGE_SIZE];
+        ram[..inner].fill(header.power_on_ram.cartridge_byte());
         let [trainer, prg, chr] = chips;
         let trainer_offset = TRAINER_OFFSET & inner.wrapping_sub(1);
         for (cell, byte) in ram[..inner].iter_mut().skip(trainer_offset).zip(trainer) {
@@ -184,7 +191,6 @@ impl Memory {
     }
 
     /// [`rams`](Self::rams), to change.
-    #[cfg(feature = "serde")]
     pub(crate) fn rams_mut(&mut self) -> [&mut [u8]; 4] {
         let ranges = self.ram_ranges();
         let rams = self.ram.get_disjoint_mut(ranges);

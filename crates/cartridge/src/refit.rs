@@ -1,8 +1,13 @@
-//! Carrying RAM over from a state or a saved game that was made while the cartridge was taken to
-//! have another amount, as an iNES header does not say.
+//! Carrying RAM over from a save state or battery save that was made when the cartridge was thought
+//! to have another amount of it. That happens because an iNES header does not give the size.
 
-use crate::boards::{BuiltIn, Slot};
+use alloc::{vec, vec::Vec};
+
+use crate::boards::{BuiltIn, Mmc1, Mmc5, Slot};
 use crate::{Cartridge, Format, Header};
+
+/// One bank of work RAM.
+pub type RamBank = [u8; USUAL_RAM_SIZE];
 
 /// What nearly every iNES file is taken to have, failing better knowledge.
 pub(crate) const USUAL_RAM_SIZE: usize = 0x2000;
@@ -26,6 +31,60 @@ impl Header {
     pub(crate) fn leaves_ram_unstated(&self) -> bool {
         matches!(self.format, Format::Ines | Format::ArchaicInes)
     }
+
+    /// Whether this is an MMC1 or MMC5, whose boards have work RAM of several sizes, and wire its
+    /// banks differently for each.
+    pub fn has_banked_ram(&self) -> bool {
+        let sizes = [self.prg_ram_size, self.prg_nvram_size];
+        matches!(self.mapper, 1 | 5 | 155)
+            && sizes.iter().all(|size| size.is_multiple_of(USUAL_RAM_SIZE))
+            && (1..=16).contains(&((sizes[0] + sizes[1]) / USUAL_RAM_SIZE))
+    }
+
+    /// Where this cartridge's work RAM is in `image`, which is the RAM of the same game on a board
+    /// with any other amount, first chip first.
+    ///
+    /// For each bank of [`Cartridge::work_ram`], it lists the banks of `image` that the same
+    /// register values select: at least one, and first the one that the game most likely used.
+    /// It is `None` without [banked RAM](Self::has_banked_ram), or if no board has that amount.
+    pub fn ram_bank_sources(&self, image: &[RamBank]) -> Option<Vec<Vec<usize>>> {
+        if !self.has_banked_ram() || !image.len().is_power_of_two() || image.len() > 16 {
+            return None;
+        }
+        let selected = |register, banks| match self.mapper {
+            5 => Mmc5::ram_bank(register, banks).map(|bank| bank % banks),
+            _ => Some(Mmc1::ram_bank(self, register, banks) % banks),
+        };
+        let size = (self.prg_ram_size + self.prg_nvram_size).next_power_of_two();
+        let mut sources = vec![Vec::new(); size / USUAL_RAM_SIZE];
+        for register in 0..32 {
+            if let Some(bank) = selected(register, sources.len())
+                && let Some(source) = selected(register, image.len())
+                && !sources[bank].contains(&source)
+            {
+                sources[bank].push(source);
+            }
+        }
+        for (bank, candidates) in sources.iter_mut().enumerate() {
+            if candidates.is_empty() {
+                candidates.push(bank % image.len());
+            } else if self.mapper != 5 && image.len() == 2 {
+                // Of an MMC1's two banks, the second has the battery.
+                candidates.reverse();
+            }
+            // All banks start alike, so one that still has a twin was not used.
+            let usual = candidates[0];
+            candidates.sort_by_cached_key(|&source| {
+                let content = &image[source];
+                let has_twin = image.iter().filter(|&other| other == content).count() > 1;
+                has_twin || source != usual && content.iter().all(|&byte| byte == content[0])
+            });
+        }
+        if sources.len() == 2 && Mmc5::is_etrom(self) {
+            sources.swap(0, 1);
+        }
+        Some(sources)
+    }
 }
 
 impl Cartridge {
@@ -41,7 +100,7 @@ impl Cartridge {
         let is_rest_unused = header.leaves_ram_unstated()
             && rest.len() == 3 * USUAL_RAM_SIZE
             && !mmc1.has_switched_ram()
-            // Banks that differ from each other were used in an earlier sitting.
+            // Banks that differ from each other were used in an earlier run.
             && rest[USUAL_RAM_SIZE..] == rest[..2 * USUAL_RAM_SIZE];
         Some(if is_rest_unused { first } else { data })
     }

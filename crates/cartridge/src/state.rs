@@ -5,9 +5,9 @@ use core::mem::discriminant;
 
 use serde_bytes::ByteBuf;
 
-use crate::boards::{BuiltIn, Slot};
-use crate::refit::refit;
-use crate::{Cartridge, Header, Memory};
+use crate::boards::{BuiltIn, Mmc5, Slot};
+use crate::refit::{USUAL_RAM_SIZE, refit};
+use crate::{Cartridge, Memory};
 
 /// A state holds the blocks of flash that differ from the file, in blocks of this size.
 const FLASH_BLOCK: usize = 0x1000;
@@ -19,6 +19,9 @@ const FLASH_BLOCK: usize = 0x1000;
 pub struct CartridgeState {
     board: BoardState,
     work_ram: ByteBuf,
+    /// For an MMC5 with two banks of work RAM, whether they are in ETROM's order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    is_etrom: Option<bool>,
     nametable_ram: ByteBuf,
     chr_ram: ByteBuf,
     #[serde(default, skip_serializing_if = "<[u8]>::is_empty")]
@@ -73,6 +76,7 @@ impl Cartridge {
                 Slot::BuiltIn(board) => BoardState::BuiltIn(board.clone()),
                 Slot::Custom(board) => BoardState::Custom(board.save().into()),
             },
+            is_etrom: etrom_order(&self.memory),
             work_ram,
             nametable_ram,
             chr_ram,
@@ -99,7 +103,7 @@ impl Cartridge {
         let accepted = match (&mut self.slot, &state.board) {
             (Slot::BuiltIn(board), BoardState::BuiltIn(saved)) => {
                 let fits = discriminant(board) == discriminant(saved)
-                    || change_board(&mut self.memory.header, saved);
+                    || change_board(&mut self.memory, saved);
                 fits.then(|| board.clone_from(saved)).is_some()
             }
             (Slot::Custom(board), BoardState::Custom(saved)) => board.restore(saved),
@@ -114,6 +118,7 @@ impl Cartridge {
         for (ram, saved) in memory.rams_mut().into_iter().zip(state.rams()) {
             refit(ram, saved);
         }
+        state.rewire_work_ram(memory);
         if memory.header().has_flash() {
             let file = memory.rom.prg.clone();
             let flash = memory.flash_mut();
@@ -138,17 +143,41 @@ impl CartridgeState {
         ]
     }
 
+    /// If the state's work RAM had another size or order, moves each bank to where the game will
+    /// now look for it.
+    fn rewire_work_ram(&self, memory: &mut Memory) {
+        let header = *memory.header();
+        let is_same_order = self.is_etrom.is_none() || self.is_etrom == etrom_order(memory);
+        if self.work_ram.len() == memory.work_ram().len() && is_same_order {
+            return;
+        }
+        let mut old = self.work_ram.as_chunks().0.to_vec();
+        // Older states do not give the order, but every such game with a battery is on ETROM.
+        if header.mapper == 5 && old.len() == 2 && self.is_etrom.unwrap_or(header.battery) {
+            old.swap(0, 1);
+        }
+        let sources = header.ram_bank_sources(&old).unwrap_or_default();
+        let banks = memory.work_ram_mut().as_chunks_mut().0;
+        for (bank, candidates) in banks.iter_mut().zip(sources) {
+            *bank = old[candidates[0]];
+        }
+    }
+
     fn check_sizes(&self, memory: &Memory) -> Result<(), RestoreError> {
-        let names = [
-            "work RAM",
-            "the board's own RAM",
-            "CHR RAM",
-            "nametable RAM",
+        let header = memory.header();
+        // Each RAM, and whether it may differ even under a header that states its size. A dump
+        // with banked battery RAM may have been given a NES 2.0 header since the state was saved.
+        let rams = [
+            ("work RAM", header.battery && header.has_banked_ram()),
+            ("the mapper's own RAM", memory.inner_ram().is_empty()),
+            ("CHR RAM", false),
+            ("nametable RAM", false),
         ];
-        for ((name, saved), own) in names.into_iter().zip(self.rams()).zip(memory.rams()) {
+        let contents = self.rams().into_iter().zip(memory.rams());
+        for ((name, may_differ), (saved, own)) in rams.into_iter().zip(contents) {
             let (size, expected) = (saved.len(), own.len());
             // RAM that nothing stated, or that was stated as none, may since have got another size.
-            if size != expected && size != 0 && !memory.header().leaves_ram_unstated() {
+            if size != expected && size != 0 && !may_differ && !header.leaves_ram_unstated() {
                 return Err(RestoreError::RamSize {
                     name,
                     size,
@@ -168,22 +197,26 @@ impl CartridgeState {
     }
 }
 
-/// Turns `header` to the file's board, or back to the database's, if that is the kind of `saved`.
-fn change_board(header: &mut Header, saved: &BuiltIn) -> bool {
-    let Some((mapper, submapper, mirroring)) = header.other_board else {
+/// `None` unless the cartridge is an MMC5 with two banks of work RAM.
+fn etrom_order(memory: &Memory) -> Option<bool> {
+    let has_two_chips =
+        memory.header().mapper == 5 && memory.work_ram().len() == 2 * USUAL_RAM_SIZE;
+    has_two_chips.then(|| Mmc5::is_etrom(memory.header()))
+}
+
+/// Switches to the file's mapper, or back to the database's, if that is the kind of `saved`.
+fn change_board(memory: &mut Memory, saved: &BuiltIn) -> bool {
+    let Some(other) = memory.header.with_other_board() else {
         return false;
     };
-    let other_board = Some((header.mapper, header.submapper, header.mirroring));
-    let other = Header {
-        mapper,
-        submapper,
-        mirroring,
-        other_board,
-        ..*header
-    };
-    let fits =
-        BuiltIn::for_header(&other).is_ok_and(|board| discriminant(&board) == discriminant(saved));
-    fits.then(|| *header = other).is_some()
+    let fits = BuiltIn::for_header(&other).is_ok_and(|board| {
+        discriminant(&board) == discriminant(saved)
+            && Slot::BuiltIn(board).inner_ram(&other).size() <= memory.inner_ram().len()
+    });
+    if fits {
+        memory.header = other;
+    }
+    fits
 }
 
 /// The flash as the file holds it; empty if the program is in ROM.

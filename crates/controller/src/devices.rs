@@ -95,11 +95,13 @@ impl Devices {
     pub fn from_nes2(code: u8) -> Option<Self> {
         use Device::{Arkanoid, FourScore, Pad, PowerPad, Zapper};
         let (ports, expansion) = match code {
-            // $2A is a multicart, whose games differ.
-            0x00 | 0x01 | 0x2A => ([Pad, Pad], Expansion::None),
+            0x00 | 0x01 => ([Pad, Pad], Expansion::None),
             0x02 => ([FourScore, FourScore], Expansion::None),
             0x03 => ([Pad, Pad], Expansion::FourPlayers),
-            0x08 => ([Pad, Zapper], Expansion::None),
+            // $2A is a multicart of which some game needs a device, nearly always a Zapper. The
+            // second controller still works beside it.
+            0x08 | 0x2A => ([Pad, Zapper], Expansion::None),
+            0x49 => ([Zapper, Pad], Expansion::None),
             0x09 => ([Zapper, Zapper], Expansion::None),
             0x0B | 0x0C => ([Pad, PowerPad], Expansion::None),
             0x0D | 0x0E => ([Pad, Pad], Expansion::FamilyTrainer),

@@ -1,6 +1,6 @@
 //! What can be chosen at power-on.
 
-use crate::{Cartridge, Region, Shortcuts};
+use crate::{Region, Shortcuts};
 
 /// How a [`Console`](crate::Console) is built. Start from the default, and set fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             region: None,
-            ram_fill: RamFill::Zeros,
+            ram_fill: RamFill::Auto,
             warm_up: false,
             sample_rate: 48_000,
             shortcuts: Shortcuts::all(),
@@ -32,12 +32,14 @@ impl Default for Config {
 }
 
 /// What the console's RAM holds at power-on, and the cartridge's unless it holds a trainer or a
-/// saved game. On real hardware it varies.
+/// battery save. On real hardware it varies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RamFill {
-    /// All `$00`.
+    /// All `$00`, unless the database knows that the game [needs](crate::Header::power_on_ram) `$FF`.
     #[default]
+    Auto,
+    /// All `$00`.
     Zeros,
     /// All `$FF`.
     Ones,
@@ -46,22 +48,10 @@ pub enum RamFill {
 }
 
 impl RamFill {
-    pub(crate) fn fill_cartridge(self, cartridge: &mut Cartridge) {
-        let header = *cartridge.header();
-        let ram = cartridge.work_ram_mut();
-        let has_saved_game = header.battery && ram.iter().any(|&byte| byte != 0);
-        if header.trainer || has_saved_game {
-            return;
-        }
-        // The banks of a battery's RAM start alike, which shows later that they were never used.
-        let repeat = if header.battery { 0x2000 } else { u64::MAX };
-        for (cell, offset) in ram.iter_mut().zip(0..) {
-            *cell = self.byte(0x6000 + offset % repeat);
-        }
-    }
-
-    pub(crate) fn byte(self, index: u64) -> u8 {
+    /// `auto` is the byte that the game needs in this RAM.
+    pub(crate) fn byte(self, index: u64, auto: u8) -> u8 {
         match self {
+            Self::Auto => auto,
             Self::Zeros => 0x00,
             Self::Ones => 0xFF,
             Self::Random(seed) => {

@@ -87,12 +87,14 @@ impl Machine {
             .region
             .or(Region::from_header(&header))
             .unwrap_or_default();
-        config.ram_fill.fill_cartridge(&mut cartridge);
+        let fill = config.ram_fill;
+        let needs = cartridge.header().power_on_ram;
+        cartridge.fill_ram(|position| fill.byte(position, needs.cartridge_byte()));
         Self {
             region,
             warm_up: config.warm_up,
             cycle: 0,
-            ram: core::array::from_fn(|address| config.ram_fill.byte(address as u64)),
+            ram: core::array::from_fn(|address| fill.byte(address as u64, needs.console_byte())),
             data_bus: DataBus::default(),
             lines: Lines::default(),
             oam_dma_page: None,

@@ -36,7 +36,7 @@ pub enum StateError {
         /// The state's version.
         found: u32,
     },
-    /// It is cut short, or has more after its end.
+    /// It is cut short, or is followed by something other than zeros.
     #[error("the state has {size} bytes, but should have {expected}")]
     Size {
         /// The bytes given.
@@ -113,13 +113,11 @@ fn unwrap(bytes: &[u8]) -> Result<Cow<'_, [u8]>, StateError> {
         });
     };
     let [version, length, checksum] = fields.map(u32::from_le_bytes);
-    let (body, expected) = (
-        &bytes[HEADER_SIZE..],
-        HEADER_SIZE.saturating_add(length as usize),
-    );
+    let expected = HEADER_SIZE.saturating_add(length as usize);
+    let (body, padding) = bytes[HEADER_SIZE..].split_at(expected.min(size) - HEADER_SIZE);
     if version > VERSION {
         Err(StateError::Version { found: version })
-    } else if size != expected {
+    } else if size < expected || padding.iter().any(|&byte| byte != 0) {
         Err(StateError::Size { size, expected })
     } else if crc32fast::hash(body) != checksum {
         Err(corrupt("its checksum is wrong"))
@@ -168,6 +166,8 @@ impl Console {
 
     /// Goes back to what [`save_state`](Self::save_state) gave. The shortcuts, the sample rate and
     /// the video and audio switches stay, and so does the picture until the next one is drawn.
+    ///
+    /// Zeros may follow the state, as they do in the libretro core's.
     ///
     /// For a game that the database knows as PAL, the console takes the state's [`Region`].
     ///

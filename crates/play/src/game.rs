@@ -20,7 +20,7 @@ pub enum OpenError {
     #[error(transparent)]
     Rom(#[from] RomError),
     /// A track was asked of something that is no music file.
-    #[error("only a music file (.nsf) has tracks")]
+    #[error("only a music file (.nsf or .nsfe) has tracks")]
     NotMusic,
     /// The music has no such track.
     #[error("there is no track {number}; the tracks are 1 to {count}")]
@@ -63,6 +63,8 @@ pub struct RomFile {
     /// The ROM's own name, then that of its archive if it was in one.
     names: Vec<String>,
     bytes: Vec<u8>,
+    /// The image before any patch, by which the database knows the game.
+    original: Option<Vec<u8>>,
     uses_database: bool,
     bios: Option<Vec<u8>>,
     track: Option<usize>,
@@ -70,7 +72,7 @@ pub struct RomFile {
 
 impl RomFile {
     /// The endings of the names of games: cartridges, disks and music.
-    pub const ENDINGS: &[&str] = &[".nes", ".fds", ".nsf"];
+    pub const ENDINGS: &[&str] = &[".nes", ".fds", ".nsf", ".nsfe"];
     /// What the Disk System's BIOS is called, where a host looks for it.
     pub const BIOS_NAME: &str = "disksys.rom";
     /// The most that is worth reading of that.
@@ -97,13 +99,14 @@ impl RomFile {
         Self {
             names,
             bytes,
+            original: None,
             uses_database: true,
             bios: None,
             track: None,
         }
     }
 
-    /// Whether the database of known cartridges may mend an iNES header, as it does at first.
+    /// Whether the database of known cartridges may correct an iNES header, as it does by default.
     #[must_use]
     pub fn with_database(self, uses_database: bool) -> Self {
         Self {
@@ -141,12 +144,15 @@ impl RomFile {
         Music::is_one(&self.bytes).then(|| Ok(Music::parse(&self.bytes)?))
     }
 
-    /// Applies an IPS or BPS file, as [`patch`](crate::patch()) does.
+    /// Applies an IPS, BPS or UPS file, as [`patch`](crate::patch()) does. The game keeps what the
+    /// database knows of the original, as [`Header::identify_patched`] describes.
     ///
     /// # Errors
     /// If it is damaged, or for another ROM. The image is then unchanged.
     pub fn patch(&mut self, patch: &[u8]) -> Result<(), PatchError> {
-        self.bytes = crate::patch(&self.bytes, patch)?;
+        let patched = crate::patch(&self.bytes, patch)?;
+        let before = std::mem::replace(&mut self.bytes, patched);
+        self.original.get_or_insert(before);
         Ok(())
     }
 
@@ -164,10 +170,12 @@ impl RomFile {
             Ok(disk?.header())
         } else if let Some(music) = self.music() {
             Ok(music?.header())
-        } else if self.uses_database {
-            Header::identify(&self.bytes)
-        } else {
+        } else if !self.uses_database {
             Header::parse(&self.bytes)
+        } else if let Some(original) = &self.original {
+            Header::identify_patched(original, &self.bytes)
+        } else {
+            Header::identify(&self.bytes)
         }
     }
 
@@ -197,10 +205,12 @@ impl RomFile {
             let (disk, bios) = (disk?, self.bios.as_deref().ok_or(DiskError::NoBios));
             bios.and_then(|bios| Cartridge::with_disk(&disk, bios))
                 .map_err(RomError::from)?
-        } else if self.uses_database {
-            Cartridge::new(&self.bytes)?
-        } else {
+        } else if !self.uses_database {
             Cartridge::without_database(&self.bytes)?
+        } else if let Some(original) = &self.original {
+            Cartridge::patched(original, &self.bytes)?
+        } else {
+            Cartridge::new(&self.bytes)?
         };
         match (self.track, cartridge.tracks()) {
             (Some(_), 0) => return Err(OpenError::NotMusic),

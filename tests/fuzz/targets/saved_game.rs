@@ -13,13 +13,15 @@ use nestegg_play::SaveFormat;
 use nestegg_tests::disk_game;
 
 static FORMATS: LazyLock<Vec<SaveFormat>> = LazyLock::new(|| {
-    // Each has a battery: MMC1, MMC3, MMC6, flash, and two kinds of RAM.
+    // Each has a battery: MMC1, MMC3, MMC6, flash, SOROM, ETROM and the largest MMC5.
     let headers = [
         [0x12, 0x00, 0x00, 0x00],
         [0x42, 0x00, 0x00, 0x00],
         [0x42, 0x08, 0x10, 0x40],
         [0xE2, 0x10, 0x00, 0x00],
         [0x12, 0x08, 0x00, 0x77],
+        [0x52, 0x08, 0x00, 0x77],
+        [0x52, 0x00, 0x00, 0x00],
     ];
     let cartridges = headers.map(|[low, high, submapper, ram]| {
         let mut rom = b"NES\x1A\x04\0".to_vec();
@@ -56,6 +58,6 @@ fn load(input: &[u8]) -> Option<()> {
     Some(())
 }
 
-fuzz_target!(init: seed("saved_game", (0..6).map(|choice| vec![choice, 0, 0, 9, 9, 0, 1])), |input: &[u8]| {
+fuzz_target!(init: seed("saved_game", (0..8).map(|choice| vec![choice, 0, 0, 9, 9, 0, 1])), |input: &[u8]| {
     load(input);
 });

@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
-use super::{Header, Timing};
+use super::{Format, Header, PowerOnRam, Timing};
 use crate::BoardInfo;
 
 /// Something in a header that does not stop its game from loading, but may well stop it working.
@@ -63,7 +63,9 @@ impl Header {
                 ("CHR", self.chr_rom_size, board.max_chr_rom_size),
             ]
         });
-        roms.filter(|&(_, size, reach)| size > reach && !self.in_database)
+        // The ROM of a music file includes our player, which no bank register needs to reach.
+        let is_trusted = self.in_database || self.format == Format::Music;
+        roms.filter(|&(_, size, reach)| size > reach && !is_trusted)
             .map(|(rom, size, reach)| HeaderWarning::UnreachableRom {
                 mapper,
                 rom,
@@ -84,7 +86,7 @@ impl Header {
             .collect()
     }
 
-    fn facts(&self) -> [(&'static str, String); 11] {
+    fn facts(&self) -> [(&'static str, String); 12] {
         let size = |bytes: usize| match bytes {
             0 => "none".into(),
             _ if bytes.is_multiple_of(1024) => format!("{} KiB", bytes / 1024),
@@ -95,6 +97,11 @@ impl Header {
             Some(Timing::Ntsc) => "NTSC",
             Some(Timing::Pal) => "PAL",
             Some(Timing::Dendy) => "Dendy",
+        };
+        let power_on_ram = match self.power_on_ram {
+            PowerOnRam::Any => "zeros",
+            PowerOnRam::OnesInConsole => "$FF in the console",
+            PowerOnRam::OnesInCartridge => "$FF in the cartridge",
         };
         [
             ("mapper", format!("{}", self.mapper)),
@@ -108,6 +115,7 @@ impl Header {
             ("saved RAM", size(self.prg_nvram_size + self.chr_nvram_size)),
             ("region", region.into()),
             ("input device", format!("{}", self.input_device)),
+            ("RAM at power-on", power_on_ram.into()),
         ]
     }
 }

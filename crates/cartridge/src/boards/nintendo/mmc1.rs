@@ -23,6 +23,10 @@ fn is_mmc1a(header: &Header) -> bool {
     header.mapper == 155 || header.submapper == 3
 }
 
+fn has_spare_lines(header: &Header) -> bool {
+    header.chr_rom_size.max(header.chr_ram_size) <= 0x2000
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default))]
 pub(crate) struct Mmc1 {
@@ -122,17 +126,21 @@ impl Mmc1 {
         map_prg_banks(memory, banks.map(|bank| usize::from(half | bank)));
     }
 
+    /// The 8 KiB bank that the CHR lines select on a board with this many, before it wraps around.
+    pub(crate) fn ram_bank(header: &Header, lines: u8, banks: usize) -> usize {
+        usize::from(match banks {
+            2 if has_spare_lines(header) => lines >> 3, // SOROM
+            2 => lines >> 4,                            // SZROM
+            _ => lines >> 2,                            // SXROM
+        })
+    }
+
     fn map_ram(&self, memory: &mut Memory) {
         let header = memory.header();
         let lines = self.chr_lines();
-        let has_spare_lines = header.chr_rom_size.max(header.chr_ram_size) <= 0x2000;
         let ram_banks = memory.work_ram().len() / 0x2000;
-        let bank = match ram_banks {
-            2 if has_spare_lines => lines >> 3, // SOROM
-            2 => lines >> 4,                    // SZROM
-            _ => lines >> 2,                    // SXROM
-        };
-        let is_snrom = has_spare_lines
+        let bank = Self::ram_bank(header, lines, ram_banks);
+        let is_snrom = has_spare_lines(header)
             && ram_banks == 1
             && header.prg_rom_size <= 256 * 1024
             && header.mapper != 105;
@@ -141,7 +149,7 @@ impl Mmc1 {
         {
             memory.unmap(0x6000, 8);
         } else {
-            memory.map_ram(0x6000, 8, bank.into(), RamAccess::ReadWrite);
+            memory.map_ram(0x6000, 8, bank, RamAccess::ReadWrite);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The CPU's windows: RAM at `$6000`, ROM at the top, and either in between.
 
-use crate::{Memory, RamAccess};
+use super::Mmc5;
+use crate::{Header, Memory, RamAccess};
 
 const ROM: u8 = 0x80;
 /// What `$5102` and `$5103` must hold for RAM to take writes.
@@ -59,19 +60,35 @@ impl Prg {
         }
     }
 
-    /// Bit 2 picks one of two chips, and a board may lack the second.
-    fn map_ram(self, address: u16, bank: u8, memory: &mut Memory) {
-        let is_second = bank & 4 != 0;
-        let bank = match memory.work_ram().len() / 0x2000 {
-            // The first chip has the battery, and a battery's part of work RAM comes last.
-            2 => usize::from(is_second != (memory.header().prg_nvram_size == 0x2000)),
-            ..=4 if is_second => return memory.unmap(address, 8),
-            _ => usize::from(bank & 0x0F),
+    fn map_ram(self, address: u16, register: u8, memory: &mut Memory) {
+        let banks = memory.work_ram().len() / 0x2000;
+        let Some(bank) = Mmc5::ram_bank(register, banks) else {
+            return memory.unmap(address, 8);
         };
+        let bank = bank ^ usize::from(banks == 2 && Mmc5::is_etrom(memory.header()));
         let access = match self.key {
             KEY => RamAccess::ReadWrite,
             _ => RamAccess::ReadOnly,
         };
         memory.map_ram(address, 8, bank, access);
+    }
+}
+
+impl Mmc5 {
+    /// The 8 KiB bank that a register selects on a board with this many, before it wraps around.
+    /// Bit 2 picks one of two chips, and a board may lack the second.
+    pub(crate) fn ram_bank(register: u8, banks: usize) -> Option<usize> {
+        let is_second = register & 4 != 0;
+        match banks {
+            2 => Some(is_second.into()),
+            ..=4 if is_second => None,
+            _ => Some(usize::from(register & 0x0F)),
+        }
+    }
+
+    /// ETROM has two chips of 8 KiB, and the battery is on the first. `Memory` keeps battery RAM
+    /// last, so there the two are swapped.
+    pub(crate) fn is_etrom(header: &Header) -> bool {
+        header.mapper == 5 && header.prg_nvram_size == 0x2000 && header.prg_ram_size > 0
     }
 }

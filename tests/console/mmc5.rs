@@ -125,7 +125,8 @@ again:  put $5204, 0
         sta $4014
         put $5204, $80
         stop
-irq:    lda $5204
+irq:    bit $5204
+        bvs irq
         cli
         jmp again";
     let mut console = run("", rest);

@@ -9,10 +9,10 @@ use std::{fs, str};
 
 use libfuzzer_sys::fuzz_target;
 use nestegg_fuzz::{accepted, fixtures, seed};
-use nestegg_toolkit::art::{Image, Palettes, Picture, Tiles};
+use nestegg_toolkit::art::{Image, Palettes, Picture, Session, Tiles};
 use nestegg_toolkit::level::{
     Classes, Document, Encoding, Format, IdMap, Level, Metatiles, Numbers, ObjectTable, Objects,
-    Options, Project, Size, Stream,
+    Options, Project, Scene, Size, Stream,
 };
 use nestegg_toolkit::pack::Bits;
 use nestegg_toolkit::rle;
@@ -33,6 +33,8 @@ const OBJECTS: &str = r#"<map width="2" height="1"><tileset firstgid="1"><tile i
     <properties><property name="speed" type="int" value="3"/></properties></object>
     <object name="route" x="4" y="4"><polygon points="0,0 5,6"/></object></objectgroup></map>"#;
 const PROJECT: &str = r#"{"propertyTypes":[{"name":"bat","useAs":["object"],"members":[{"name":"speed","value":1}]}]}"#;
+const SESSION: &str =
+    "NSTssTXT\nPalette=0f[40]\nCHRMain=00[2000]\nNameTable=00[3c0]\nAttrTable=00[40]";
 
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
     let kinds = ["csv", "tmx", "tmj", "tsx", "tsj", "ldtk", "ldtkl"];
@@ -45,9 +47,11 @@ fn seeds() -> impl Iterator<Item = Vec<u8>> {
             .replace("external", "")
             .into_bytes()
     });
-    let files = maps
-        .chain(fixtures("homebrew", &["csv", "png"]))
-        .chain([OBJECTS.into(), PROJECT.into()]);
+    let files = maps.chain(fixtures("homebrew", &["csv", "png"])).chain([
+        OBJECTS.into(),
+        PROJECT.into(),
+        SESSION.into(),
+    ]);
     files.map(|file| [vec![0; 4], file].concat())
 }
 
@@ -118,6 +122,7 @@ fn convert_objects(file: &[u8], options: &Options) -> Option<()> {
 
 fn convert_art(file: &[u8]) -> Option<()> {
     accepted(Picture::from_png(file));
+    accepted(Session::from_nss(file));
     let image = accepted(Image::parse("art.png", file))?;
     if let Some(palettes) = accepted(Palettes::for_sprites(&[&image])) {
         accepted(image.animations(8, 8, &palettes, &mut Tiles::default()));
@@ -142,10 +147,11 @@ fn convert(file: &[u8], options: &Options) -> Option<()> {
     Some(())
 }
 
-/// Tries the file as a tileset, and as the project of a map with a class.
+/// Tries the file as a scene, as a tileset, and as the project of a map with a class.
 fn convert_with_file(content: &[u8], mut options: Options) {
     let file = NamedTempFile::new().unwrap();
     fs::write(&file, content).unwrap();
+    accepted(Scene::open_all(&file, &options));
     let mut as_project = options.clone();
     as_project.project = Project::File(file.path().to_owned());
     convert_objects(OBJECTS.as_bytes(), &as_project);

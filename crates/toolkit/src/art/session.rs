@@ -43,7 +43,7 @@ impl Session {
             return Err(ArtError::Session(problem.into()));
         }
         let fields = Fields(
-            text.lines()
+            text.split(['\r', '\n'])
                 .filter_map(|line| line.split_once('='))
                 .collect(),
         );

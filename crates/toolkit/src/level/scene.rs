@@ -173,9 +173,11 @@ fn note_layers_left_out(map: &dyn Map, totals: &mut Totals, context: &mut Contex
             _ if !layer.style.is_shown() => continue,
             Kind::Image => Note::ImageLeftOut(layer.label()),
             Kind::IntGrid => Note::IntGridLeftOut(layer.label()),
-            Kind::Tiles if is_passed_over && !totals.read(map, layer, context)?.is_empty() => {
-                Note::LayerLeftOut(layer.label())
-            }
+            // A layer that was not asked for may be damaged without harm.
+            Kind::Tiles if is_passed_over => match totals.read(map, layer, context) {
+                Ok(tiles) if tiles.is_empty() => continue,
+                _ => Note::LayerLeftOut(layer.label()),
+            },
             _ => continue,
         };
         context.notes.push(note);

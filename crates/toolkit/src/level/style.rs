@@ -40,7 +40,7 @@ impl fmt::Display for Effect {
             Self::Hidden => "is hidden in the editor, but is in the game",
             Self::Translucent => "is partly transparent, but the console draws it opaque",
             Self::Blended => "has a blend mode, but the console draws it normally",
-            Self::Parallax => "has a parallax factor, but scrolls with the rest of the map",
+            Self::Parallax => "has a parallax factor, which is ignored",
             Self::Tinted => "is tinted, but sprites keep their own colours",
             Self::Rotated => {
                 "is rotated, but sprites can only be flipped; its box is the upright one around it"
@@ -48,7 +48,7 @@ impl fmt::Display for Effect {
             Self::Scaled => "is resized, which changes its box, but sprites keep their own size",
             Self::Text => "is a text, which is not drawn; the game can print it with ne_text",
             Self::Points => "is a polygon or polyline, and only its origin is kept",
-            Self::Animated => "is animated, but the console shows it still",
+            Self::Animated => "is animated in Tiled, but the game does not play that animation",
             Self::CollisionShapes => "has collision shapes, which are ignored",
         })
     }

@@ -187,6 +187,10 @@ impl Drawn {
         let mut sides = self.size(Some(tile)).into_iter().zip(tile.size());
         let details = tile.tileset.details(tile.id);
         effects.extend(present([
+            (
+                Effect::Animated,
+                details.is_some_and(|tile| tile.is_animated),
+            ),
             (Effect::Tinted, layer.tint_levels() != NO_TINT),
             (Effect::Rotated, !is_upright || self.flips().diagonal),
             (

@@ -1,6 +1,6 @@
 //! Warnings about what a map's editor shows and the console does not.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::{Display, Write};
 use std::path::Path;
 
@@ -13,7 +13,7 @@ const MOST_NAMED: usize = 4;
 #[derive(Default)]
 pub(super) struct Differences {
     /// What differs, and the subjects that it is said of.
-    kinds: Vec<(String, Vec<String>)>,
+    kinds: BTreeMap<String, Vec<String>>,
     /// The LDtk level that is being read, as the end of a subject.
     in_level: String,
     /// The tiles that have been reported, by tileset and id.
@@ -45,10 +45,7 @@ impl Differences {
     }
 
     fn push(&mut self, subject: String, predicate: String) {
-        match self.kinds.iter_mut().find(|kind| kind.0 == predicate) {
-            Some((_, subjects)) => subjects.push(subject),
-            None => self.kinds.push((predicate, vec![subject])),
-        }
+        self.kinds.entry(predicate).or_default().push(subject);
     }
 
     pub(super) fn report(self, file: &Path, listing: &mut Listing) {

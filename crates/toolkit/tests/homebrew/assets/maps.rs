@@ -178,6 +178,9 @@ fn what_the_console_cannot_show_of_tileds_tiles_and_layers_is_named() {
         &warnings(&folder),
         &["\"a\" is hidden", "\"b\" is not drawn"],
     );
+    let damaged = r#"<layer name="b"><data encoding="csv">1</data></layer>"#;
+    write_map(&folder, "", "", &(layer(r#"name="a""#, &[1]) + damaged));
+    assert_says(&warnings(&folder), &["\"b\" is not drawn"]);
     write_map(&folder, r#"tilewidth="8""#, "", &layer(r#"name="a""#, &[1]));
     assert_says(&refusal(&folder), &["m.tmx", "8x16 pixels"]);
 }
@@ -195,7 +198,8 @@ fn what_the_console_cannot_show_of_objects_is_named() {
         <object name="f" gid="2" x="32" y="32" opacity="0.5"/>
         </objectgroup>
         <objectgroup tintcolor="#ff0000" parallaxy="2"><object name="g" gid="1" y="16"/></objectgroup>"##;
-    let shaped = r#"<tile id="1"><objectgroup><object width="4" height="4"/></objectgroup></tile>"#;
+    let shaped = r#"<tile id="1"><animation><frame/></animation>
+        <objectgroup><object width="4" height="4"/></objectgroup></tile>"#;
     write_map(&folder, "", shaped, &(layer("", &[1]) + objects));
     let said = warnings(&folder);
     assert_says(
@@ -207,6 +211,7 @@ fn what_the_console_cannot_show_of_objects_is_named() {
             "the d at 1,2 is a polygon",
             "the e at 1,2 is a text",
             "the f at 32,16 is partly transparent",
+            "the f at 32,16 is animated",
             "the f at 32,16 has collision shapes",
             "the g at 0,0 is tinted",
             "the g at 0,0 has a parallax",

@@ -160,7 +160,20 @@ impl Symbols {
     fn most_like(&self, path: &str) -> Option<String> {
         let plain = |name: &str| text::excerpt(name.trim_start_matches('_')).to_lowercase();
         let typed = plain(path.rsplit("::").next()?);
-        let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typed, &plain(name));
+        let letters = |name: &str| name.bytes().fold(0_u32, |set, byte| set | 1 << (byte % 32));
+        let typed_letters = letters(&typed);
+        let likeness = |name: &str| {
+            // Each letter that only one of them has costs an edit, which rules out most names quickly.
+            let name = name.trim_start_matches('_');
+            let its_letters = letters(name);
+            let unshared = [typed_letters & !its_letters, its_letters & !typed_letters];
+            let edits = unshared[0].count_ones().max(unshared[1].count_ones()) as usize;
+            let edits = edits.max(name.len().abs_diff(typed.len()));
+            if edits as f64 > (1.0 - MIN_LIKENESS) * name.len().max(typed.len()) as f64 + 0.5 {
+                return 0.0;
+            }
+            strsim::normalized_damerau_levenshtein(&typed, &plain(name))
+        };
         let symbols = self.table().symbols.iter();
         let symbols = symbols.map(|symbol| (likeness(&symbol.name), Some(symbol), &symbol.name));
         let constants = self

@@ -138,8 +138,9 @@ pub(super) fn address(value: &Bound<'_, PyAny>, symbols: &Symbols) -> PyResult<u
     let Ok(name) = value.cast::<PyString>() else {
         return within("an address", value, 0..=u16::MAX);
     };
-    let found = symbols.value(name.to_str()?).map_err(value_error)?;
-    (found.try_into()).map_err(|_| value_error(format!("`{name}` is {found}, which is no address")))
+    let target = symbols.target(name.to_str()?).map_err(value_error)?;
+    let address = target.linked_address();
+    address.ok_or_else(|| value_error(format!("the symbols give no address for `{name}`")))
 }
 
 /// A `nestegg.Ram`, or the address of a byte.

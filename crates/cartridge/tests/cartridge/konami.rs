@@ -20,6 +20,13 @@ fn the_vrc1_keeps_a_bit_of_each_chr_bank_with_its_mirroring() {
 }
 
 #[test]
+fn the_vrc4_has_the_headers_mirroring_until_it_is_written() {
+    let mut rig = File::new(25, 128, 128).load();
+    assert_eq!(rig.nametables(), HORIZONTAL);
+    assert_eq!(rig.write(&[(0x9000, 0)]).nametables(), VERTICAL);
+}
+
+#[test]
 fn each_vrc2_and_vrc4_board_has_its_own_address_lines() {
     for (mapper, submapper, a0, a1) in [
         (21, 1, 2, 4),

@@ -85,6 +85,7 @@ fn the_163_shows_rom_or_nametable_ram_in_any_window() {
 #[test]
 fn the_163_guards_its_ram_by_quarters_and_a_battery_keeps_its_own() {
     let mut rig = File::new(19, 32, 8).nvram(8).load();
+    assert_eq!(rig.echo(0x7800, 5), Some(5), "it starts unprotected");
     rig.write(&[(0xF800, 0x42)]);
     assert_eq!(
         [0x6000, 0x6800].map(|address| rig.echo(address, 1)),

@@ -11,7 +11,8 @@ pub(crate) struct Vrc4 {
     prg_banks: [u8; 2],
     prg_swapped: bool,
     chr_banks: [u16; 8],
-    mirroring: u8,
+    /// Until it is written, the header's applies, as in other emulators.
+    mirroring: Option<u8>,
     /// The VRC2's pins for an EEPROM, which on Contra's board are joined into one bit of memory.
     loopback: bool,
     counter: VrcIrq,
@@ -48,7 +49,9 @@ impl Vrc4 {
         // Mapper 22 leaves the lowest CHR line unconnected.
         let shift = u16::from(memory.header().mapper == 22);
         map_chr_banks(memory, self.chr_banks.map(|bank| bank >> shift));
-        memory.set_mirroring(Mirroring::from_vrc_bits(self.mirroring));
+        if let Some(bits) = self.mirroring {
+            memory.set_mirroring(Mirroring::from_vrc_bits(bits));
+        }
     }
 
     fn write_chr(&mut self, register: u16, value: u8, is_vrc2: bool) {
@@ -80,9 +83,9 @@ impl Board for Vrc4 {
         match register(address, header) {
             0x6000..0x7000 => self.loopback = value & 1 != 0,
             0x8000..0x9000 => self.prg_banks[0] = value & 31,
-            0x9000..0xA000 if is_vrc2 => self.mirroring = value & 1,
+            0x9000..0xA000 if is_vrc2 => self.mirroring = Some(value & 1),
             0x9002 if !is_on_vrc2_lines => self.prg_swapped = value & 2 != 0,
-            0x9000..=0x9002 => self.mirroring = if may_be_vrc2 { 1 } else { value },
+            0x9000..=0x9002 => self.mirroring = Some(if may_be_vrc2 { 1 } else { value }),
             0xA000..0xB000 => self.prg_banks[1] = value & 31,
             register @ 0xB000..0xF000 => self.write_chr(register, value, is_vrc2),
             _ if is_vrc2 => {}

@@ -24,6 +24,8 @@ const PROTECTION: usize = register(0xF800);
 
 /// In the first PRG register.
 const SOUND_OFF: u8 = 0x40;
+/// The top four bits of `protection` that allow writes to RAM.
+const RAM_KEY: u8 = 0x40;
 const COUNTING: u16 = 0x8000;
 
 fn map_prg(banks: [u8; 3], memory: &mut Memory) {
@@ -55,9 +57,11 @@ fn sound_ram(memory: &mut Memory) -> &mut [u8; 128] {
 
 impl Namco163 {
     /// Sound would write its phases over a saved game, so with a battery it starts switched off.
+    /// RAM takes writes until it is first protected, as in other emulators.
     pub(crate) fn new(header: &Header) -> Self {
         Self {
             prg_banks: [SOUND_OFF * u8::from(header.battery), 0, 0],
+            protection: RAM_KEY,
             ..Self::default()
         }
     }
@@ -82,7 +86,7 @@ impl Namco163 {
     fn map_ram(&self, memory: &mut Memory) {
         for quarter in 0..4 {
             let access = match self.protection & (0xF0 | 1 << quarter) {
-                0x40 => RamAccess::ReadWrite,
+                RAM_KEY => RamAccess::ReadWrite,
                 _ => RamAccess::ReadOnly,
             };
             memory.map_ram(0x6000 + quarter * 0x800, 2, quarter.into(), access);

@@ -13,6 +13,7 @@
 mod assets;
 mod code;
 mod converted;
+mod dates;
 mod error;
 mod external;
 mod folder;
@@ -160,6 +161,7 @@ impl Project {
         let library_folder = self.absolute.join(&library.folder);
         let inputs: BTreeSet<_> = (reads.files())
             .filter(|file| !file.starts_with(&work) && !file.starts_with(&library_folder))
+            .filter(|file| file.is_file())
             .flat_map(Path::canonicalize)
             .collect();
         let inputs = Vec::from_iter(inputs);

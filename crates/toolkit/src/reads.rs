@@ -8,7 +8,7 @@
 #![cfg_attr(not(feature = "project"), allow(dead_code))]
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
@@ -74,12 +74,12 @@ fn note(look: Look, path: &Path, seen: impl FnOnce() -> u64) {
     RECORDING.with_borrow_mut(|recording| {
         if let Some(reads) = recording {
             let path = path::absolute(path).unwrap_or_else(|_| path.to_owned());
-            reads.0.insert((look, path, seen()));
+            reads.0.push((look, path, seen()));
         }
     });
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "project", derive(serde::Deserialize, serde::Serialize))]
 enum Look {
     Content,
@@ -102,12 +102,18 @@ impl Look {
 /// both are kept, so that they can never both hold.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "project", derive(serde::Deserialize, serde::Serialize))]
-pub(crate) struct Reads(BTreeSet<(Look, PathBuf, u64)>);
+pub(crate) struct Reads(Vec<(Look, PathBuf, u64)>);
 
 impl Reads {
     /// Whether each look would see the same now.
     pub(crate) fn still_hold(&self) -> bool {
         (self.0.iter()).all(|(look, path, seen)| look.take(path) == *seen)
+    }
+
+    /// Leaves one of each look, such as at a tileset that many maps use.
+    pub(crate) fn remove_repeats(&mut self) {
+        let distinct: HashSet<_> = self.0.drain(..).collect();
+        self.0.extend(distinct);
     }
 
     /// Adds them to this thread's recording.

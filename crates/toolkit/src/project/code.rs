@@ -11,7 +11,7 @@ use super::assets::{self, Summary};
 use super::external::{self, Inputs};
 use super::mapper::Mapper;
 use super::options::Options;
-use super::{Error, Library, MAX_FILE_SIZE, Project, Result, folder, step};
+use super::{Error, Library, MAX_FILE_SIZE, Project, Result, dates, folder, step};
 use crate::{cc65, reads};
 
 /// What ld65's outputs are called in the work folder.
@@ -120,7 +120,7 @@ impl<'a> Job<'a> {
         })?;
         Ok(Linked {
             rom: reads::read(self.absolute(rom), MAX_FILE_SIZE)?,
-            debug_file: without_dates(reads::read(self.absolute(debug_file), MAX_FILE_SIZE)?),
+            debug_file: reads::read(self.absolute(debug_file), MAX_FILE_SIZE)?,
             map: folder::read_text(&self.absolute(map))?,
             warnings: warnings + &self.with_users_places(&messages),
             compiled,
@@ -188,6 +188,7 @@ impl<'a> Job<'a> {
             let warnings = self.run_recording(expected, || {
                 Ok((self.compile(unit, &list)?, self.inputs_in(&list)?))
             })?;
+            dates::clear_in_object(&self.absolute(&unit.object))?;
             external::note_outputs([self.absolute(&unit.object)]);
             Ok(warnings)
         })?;
@@ -216,6 +217,7 @@ impl<'a> Job<'a> {
         let assembly = unit.object.with_extension("s");
         let compiler = start(&library.join("c")).word("-Oirs");
         let warnings = self.run("cc65", &last_words(compiler.each("-o", [&assembly])))?;
+        dates::clear_in_assembly(&self.absolute(&assembly))?;
         Ok(warnings + &self.run("ca65", &assembler.file(&assembly))?)
     }
 
@@ -307,22 +309,6 @@ fn prerequisites(rules: &str) -> Vec<PathBuf> {
     (files.replace("\\ ", "\0").split(' '))
         .map(|file| file.replace('\0', " ").into())
         .collect()
-}
-
-/// Zeroes the date of each source in a debug file, so that equal sources give an equal file.
-fn without_dates(mut debug_file: Vec<u8>) -> Vec<u8> {
-    const FIELD: &[u8] = b",mtime=0x";
-    for line in debug_file.split_mut(|&byte| byte == b'\n') {
-        if line.starts_with(b"file\t")
-            && let Some(start) = line.windows(FIELD.len()).rposition(|bytes| bytes == FIELD)
-        {
-            let rest = line[start + FIELD.len()..].iter_mut();
-            for digit in rest.take_while(|byte| byte.is_ascii_hexdigit()) {
-                *digit = b'0';
-            }
-        }
-    }
-    debug_file
 }
 
 /// cc65 puts `.dbg line, "game.c", 12` above the instructions that it makes of each line.

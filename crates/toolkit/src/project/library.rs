@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use include_dir::{Dir, File, include_dir};
 use rayon::prelude::*;
 
-use super::{Error, Result, converted, external, files_in, folder, mapper, step};
+use super::{Error, Result, converted, dates, external, files_in, folder, mapper, step};
 use crate::{cc65, reads};
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/lib");
@@ -74,9 +74,11 @@ impl Library {
             let source = self.folder.join(source.path());
             let (debug, include, output) = (Path::new("-g"), Path::new("-I"), Path::new("-o"));
             let arguments = [debug, include, &self.folder, output, &object, &source];
-            cc65::run(base, "ca65", arguments).map(|_| object)
+            cc65::run(base, "ca65", arguments)?;
+            dates::clear_in_object(&base.join(&object))?;
+            Ok(object)
         };
-        let objects: Vec<_> = sources.par_iter().map(assemble).collect::<Result<_, _>>()?;
+        let objects: Vec<_> = sources.par_iter().map(assemble).collect::<Result<_>>()?;
         let arguments = ["a".into(), self.archive()].into_iter().chain(objects);
         cc65::run(base, "ar65", arguments)?;
         Ok(())

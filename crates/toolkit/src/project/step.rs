@@ -51,7 +51,8 @@ pub(super) fn run<T: Serialize + DeserializeOwned>(
     if record.exists() {
         std::fs::remove_file(record).map_err(files::Error::writing(record))?;
     }
-    let (result, reads) = reads::record(work);
+    let (result, mut reads) = reads::record(work);
+    reads.remove_repeats();
     reads.clone().pass_on();
     let new = Record {
         recipe,

@@ -59,7 +59,13 @@ fn editables(folder: &Path) -> Vec<Editable> {
             .map(|step| png(size, |x, _| (x % step == 0).then_some(0x30)))
             .into(),
     };
-    let bytes = [".byte 3\n", ".byte 4\n", ".warning \"look\"\n", "oops\n"];
+    let bytes = [
+        ".include \"assets.inc\"\n",
+        ".byte 3\n",
+        ".byte 4\n",
+        ".warning \"look\"\n",
+        "oops\n",
+    ];
     let speeds = ["#define SPEED 2\n", "#define SPEED 3\n", "#define SPEED\n"];
     let layout = fs::read_to_string(support::library().join("nrom.cfg")).unwrap();
     vec![
@@ -212,6 +218,21 @@ fn a_new_file_that_the_last_build_looked_for_is_seen() {
     }
     assert!(assert_equals_a_clean_build(&folder, "all of them"));
     assert_eq!(build(&folder).unwrap().compiled, Vec::<PathBuf>::new());
+}
+
+#[test]
+fn the_symbols_do_not_depend_on_dates() {
+    let folder = start("dates");
+    write(&folder, "a.s", ".include \"inner.inc\"\n");
+    write(&folder, "b.s", ".include \"inner.inc\"\n");
+    build(&folder).unwrap();
+    for file in ["inner.inc", "game.c"] {
+        let content = fs::read(folder.join(file)).unwrap();
+        apply(Edit::MoveOver, &folder, file, &content);
+    }
+    // Only this one is assembled with the header's new date.
+    write(&folder, "a.s", ".include \"inner.inc\"\nnop\n");
+    assert!(assert_equals_a_clean_build(&folder, "older dates"));
 }
 
 /// A look at the disk that goes round `reads` would not be recorded.

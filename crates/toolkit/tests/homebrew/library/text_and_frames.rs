@@ -6,6 +6,7 @@ use super::worlds::png;
 use crate::support::{self, write};
 
 const BLACK: u8 = 0x0F;
+const WHITE: u8 = 0x30;
 const RED: u8 = 0x16;
 
 /// Runs a source file in a project that has these pictures, until its screen has faded in.
@@ -123,5 +124,36 @@ fn a_flipped_metasprite_covers_the_same_pixels_mirrored() {
             red += usize::from(mirrored == RED);
         }
         assert!(red > 0, "nothing is drawn around {middle}");
+    }
+}
+
+#[test]
+fn text_stands_out_on_a_screen_of_few_colours() {
+    let source =
+        c_main(r#"ne_screen_draw(screen_a); ne_text(NE_AT(4, 20), "H"); ne_screen_fade_in();"#);
+    for (backdrop, ink, letters) in [
+        (BLACK, WHITE, WHITE),
+        (WHITE, BLACK, BLACK),
+        (BLACK, BLACK, WHITE),
+    ] {
+        let screen = png([256, 240], |x, y| {
+            Some(if x + y < 20 { ink } else { backdrop })
+        });
+        let harness = shown(
+            "plain-text",
+            ("main.c", &source),
+            &[("screens/a.png", screen)],
+        );
+        let count = |colour| {
+            let tile = (0..64).map(|at| pixel(&harness, 32 + at % 8, 160 + at / 8));
+            tile.filter(|&found| found == colour).count()
+        };
+        // $20 and $30 are the same white. The font's H has 31 pixels.
+        let found = count(letters) + if letters == WHITE { count(0x20) } else { 0 };
+        assert_eq!(
+            (found, count(backdrop)),
+            (31, 64 - 31),
+            "{ink:02X} on {backdrop:02X}"
+        );
     }
 }

@@ -35,7 +35,7 @@ pub trait AdvancedBoard: Board {
     /// change only what the PPU sees, or raise the IRQ no earlier than [`Board::next_irq`] said.
     fn ppu_event(&mut self, event: PpuEvent, memory: &mut Memory) {}
 
-    /// Whether this [`PpuEvent::RegisterWritten`] would change the mapper. `true` is always safe;
+    /// Whether this write to `$2000-$3FFF` would change the mapper. `true` is always safe;
     /// `false` is faster, and lets the write go unreported. The PPU and the counters may be behind
     /// when this is asked, so answer only by what the CPU has written.
     fn heeds_ppu_write(&self, address: u16, value: u8) -> bool {

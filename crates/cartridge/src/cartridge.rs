@@ -417,11 +417,8 @@ impl Cartridge {
             _ => &mut [],
         };
         let blank = header.power_on_ram.cartridge_byte();
-        let is_blank = work_ram
-            .iter()
-            .chain(&*inner_ram)
-            .all(|&byte| byte == blank);
-        if header.trainer || header.battery && !is_blank {
+        let mut bytes = work_ram.iter().chain(&*inner_ram);
+        if header.trainer || header.battery && bytes.any(|&byte| byte != blank) {
             return;
         }
         // The banks of battery RAM start alike, which shows later that they were never used.

@@ -108,14 +108,14 @@ impl VideoBus for Video<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn line_started(&mut self) {
         if self.watch == Watch::Scanlines {
             self.cartridge.ppu_event(PpuEvent::LineStarted);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rendering_stopped(&mut self) {
         if self.watch == Watch::Scanlines {
             self.cartridge.ppu_event(PpuEvent::RenderingStopped);

@@ -53,6 +53,15 @@ impl Multiplier {
 }
 
 impl Mmc5 {
+    /// OAM DMA and switching rendering on both restart the count of lines.
+    fn overhear(&mut self, address: u16, value: u8, memory: &mut Memory) {
+        let was_rendering = self.video.believes_rendering();
+        self.video.overhear(address, value, memory);
+        if address == OAM_DMA || self.video.believes_rendering() && !was_rendering {
+            self.scanlines.restart();
+        }
+    }
+
     fn map_prg(&self, memory: &mut Memory) {
         self.prg.map(memory);
         memory.watch_reads(NMI_VECTOR & 0xFC00, 1);
@@ -160,19 +169,14 @@ impl AdvancedBoard for Mmc5 {
         InnerRam::Volatile(video::INNER_RAM_SIZE)
     }
 
-    #[inline]
+    #[expect(
+        clippy::inline_always,
+        reason = "each caller reports one kind of event"
+    )]
+    #[inline(always)]
     fn ppu_event(&mut self, event: PpuEvent, memory: &mut Memory) {
         match event {
-            PpuEvent::RegisterWritten {
-                address: OAM_DMA, ..
-            } => self.scanlines.restart(),
-            PpuEvent::RegisterWritten { address, value } => {
-                let was_rendering = self.video.believes_rendering();
-                self.video.overhear(address, value, memory);
-                if self.video.believes_rendering() && !was_rendering {
-                    self.scanlines.restart();
-                }
-            }
+            PpuEvent::RegisterWritten { address, value } => self.overhear(address, value, memory),
             PpuEvent::LineStarted => self.scanlines.start_line(),
             PpuEvent::RenderingStopped => self.scanlines.stop(),
             _ => {}
@@ -180,7 +184,7 @@ impl AdvancedBoard for Mmc5 {
     }
 
     fn heeds_ppu_write(&self, address: u16, value: u8) -> bool {
-        address == OAM_DMA || self.video.after_overhearing(address, value) != self.video
+        self.video.after_overhearing(address, value) != self.video
     }
 
     #[inline]

@@ -80,7 +80,17 @@ impl Writer {
             } else if !is_known && self.has_written {
                 self.write_side_file(&held, "Another program wrote the battery save. Its file is")?;
             } else if !is_known {
-                self.files().set_aside(self.place.battery_name, &held)?;
+                let plain_name = self.place.battery_name;
+                let unused = self
+                    .files()
+                    .unused_name(&format!("{plain_name}-"), ".bak")?;
+                // The player has already heard of a file that was set aside as it was loaded.
+                if self.files().set_aside(plain_name, &held)? == unused {
+                    let kept = self.files().describe(&unused);
+                    self.notices.push(format!(
+                        "This replaces another battery save, which is kept as {kept}."
+                    ));
+                }
             }
         }
         self.owes_backup &= self.known.as_deref() == Some(file);

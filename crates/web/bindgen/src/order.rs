@@ -8,7 +8,9 @@ use walrus::ModuleConfig;
 use wasmparser::{Parser, Payload};
 
 /// Two functions are similar if they share many runs of this many bytes.
-const RUN_LENGTH: usize = 8;
+const RUN_LENGTH: usize = 6;
+/// How much less a function counts with each step back. Both were chosen by measuring the module.
+const FADE: f64 = 0.8;
 
 /// The same module with its functions in another order.
 pub fn group_similar(wasm: &[u8]) -> Result<Vec<u8>> {
@@ -29,7 +31,7 @@ pub fn group_similar(wasm: &[u8]) -> Result<Vec<u8>> {
     Ok(config.parse(wasm)?.emit_wasm())
 }
 
-/// The new position of each function. Each is followed by the most similar one that is left.
+/// The new position of each function. The next is always the one most like those just before it.
 fn ranks(bodies: &[&[u8]]) -> Vec<usize> {
     let runs: Vec<HashSet<&[u8]>> = bodies
         .iter()
@@ -44,16 +46,22 @@ fn ranks(bodies: &[&[u8]]) -> Vec<usize> {
 
     let mut ranks = vec![0; bodies.len()];
     let mut left: Vec<usize> = (1..bodies.len()).collect();
+    let mut likeness = vec![0.0; bodies.len()];
     let mut last = 0;
     for rank in 1..bodies.len() {
-        let mut shared = vec![0; bodies.len()];
-        for &function in runs[last].iter().flat_map(|run| &users[run]) {
-            shared[function] += 1;
+        // A run that many functions have is near wherever they go, so it counts for less.
+        let mut shared = vec![0.0; bodies.len()];
+        for functions in runs[last].iter().map(|run| &users[run]) {
+            let weight = 1000 / functions.len().isqrt();
+            for &function in functions {
+                shared[function] += weight as f64;
+            }
         }
-        let similarity = |function: usize| {
-            (shared[function] << 16) / (1 + runs[function].len() + runs[last].len())
-        };
-        let best = (0..left.len()).max_by_key(|&index| similarity(left[index]));
+        for &function in &left {
+            let size = 1 + runs[function].len() + runs[last].len();
+            likeness[function] = likeness[function] * FADE + shared[function] / size as f64;
+        }
+        let best = (0..left.len()).max_by(|&a, &b| likeness[left[a]].total_cmp(&likeness[left[b]]));
         last = left.remove(best.unwrap_or_default());
         ranks[last] = rank;
     }

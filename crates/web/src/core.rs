@@ -50,7 +50,11 @@ impl Core {
     /// The kind of console.
     #[wasm_bindgen(getter, unchecked_return_type = r#""ntsc" | "pal" | "dendy""#)]
     pub fn region(&self) -> String {
-        self.session.console().region().to_string().to_lowercase()
+        self.session
+            .console()
+            .region()
+            .to_string()
+            .to_ascii_lowercase()
     }
 
     /// Frames a second.
@@ -123,7 +127,7 @@ impl Core {
 
     /// The last frame's sound, in mono, from -1 to 1.
     pub fn samples(&self) -> Vec<f32> {
-        self.sound().collect()
+        to_float(self.session.console().samples()).collect()
     }
 
     /// A copy of the 2 KiB of RAM.
@@ -172,9 +176,8 @@ impl Core {
         let input = self.script.under(self.session.frame(), held);
         self.session.play_frame(input);
     }
+}
 
-    pub(crate) fn sound(&self) -> impl ExactSizeIterator<Item = f32> {
-        let samples = self.session.console().samples().iter();
-        samples.map(|&sample| f32::from(sample) / 32768.0)
-    }
+pub(crate) fn to_float(samples: &[i16]) -> impl Iterator<Item = f32> {
+    samples.iter().map(|&sample| f32::from(sample) / 32768.0)
 }

@@ -8,6 +8,10 @@
 mod core;
 mod keys;
 mod player;
+mod saves;
+mod storage;
 
 pub use self::core::Core;
 pub use player::Player;
+pub use saves::Row;
+pub use storage::Folder;

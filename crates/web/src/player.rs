@@ -1,15 +1,16 @@
-//! What `<nes-player>` adds to a console: controls, a clock, and going back without loss.
+//! What `<nes-player>` adds to a console: controls, a clock, and storage.
 
-use std::error::Error;
 use std::time::Duration;
 
 use nestegg::Buttons;
 use nestegg_play::{
-    Action, Axis, Controls, FrameClock, Keymap, Pace, SessionError, SoundFeed, Source, Table,
+    Action, Axis, Controls, Files, Keymap, NewRom, Pacer, Place, Relation, Rewound, Saves, Source,
+    Step, Table,
 };
 use wasm_bindgen::prelude::*;
 
-use crate::{Core, keys};
+use crate::core::to_float;
+use crate::{Core, Folder, keys};
 
 /// Plays a console in real time. Actions go by their names in `docs/playing.md`.
 #[wasm_bindgen]
@@ -17,70 +18,89 @@ use crate::{Core, keys};
 pub struct Player {
     keymap: Keymap,
     controls: Controls,
-    clock: FrameClock,
-    feed: SoundFeed,
+    pacer: Pacer,
     sound: Vec<f32>,
-    backup: Backup,
-    /// Whether time stands still, but for rewinding.
-    pub paused: bool,
-    /// Whether it passes in slow motion.
-    pub slow: bool,
+    pub(crate) saves: Saves,
+    /// Whether the last `advance` rewound past a moment when the game was saved.
+    #[wasm_bindgen(readonly, js_name = undidSave)]
+    pub undid_save: bool,
 }
 
 #[wasm_bindgen]
 impl Player {
-    /// For a sound device of this many samples a second.
+    /// Loads the battery save. The sound device plays `sample_rate` samples a second.
     #[wasm_bindgen(constructor)]
-    pub fn new(sample_rate: u32) -> Self {
+    pub fn new(core: &mut Core, own: Folder, relatives: Vec<Folder>, sample_rate: u32) -> Self {
+        let mut place = Place::new(Files::new(own));
+        // The author has given both ROMs one page and one id.
+        place.new_rom = NewRom::Update;
+        for folder in relatives {
+            place
+                .relatives
+                .push((Relation::Namesake, Files::new(folder)));
+        }
+        let mut saves = Saves::new(&core.session, place);
+        saves.load_battery_save(&mut core.session);
         Self {
             keymap: keys::keymap(),
             controls: Controls::default(),
-            clock: FrameClock::default(),
-            feed: SoundFeed::new(sample_rate),
+            pacer: Pacer::new(sample_rate),
             sound: Vec::new(),
-            backup: Backup::default(),
-            paused: false,
-            slow: false,
+            saves,
+            undid_save: false,
         }
+    }
+
+    /// Whether time stands still, except for rewinding.
+    #[wasm_bindgen(getter)]
+    pub fn paused(&self) -> bool {
+        self.pacer.is_paused
+    }
+
+    /// Pauses, or goes on.
+    #[wasm_bindgen(setter)]
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.pacer.is_paused = is_paused;
+    }
+
+    /// Turns slow motion on or off, and returns whether it is on.
+    #[wasm_bindgen(js_name = toggleSlowMotion)]
+    pub fn toggle_slow_motion(&mut self) -> bool {
+        self.pacer.is_slow ^= true;
+        self.pacer.is_slow
     }
 
     /// Does all that is due at `now`, in milliseconds, when `queued` samples wait to be heard.
     /// Returns whether anything was.
     pub fn advance(&mut self, core: &mut Core, now: f64, queued: usize) -> Result<bool, JsError> {
-        let speed = if self.slow { Pace::SLOW_MOTION } else { 1.0 };
         let now = Duration::try_from_secs_f64(now / 1000.0)?;
-        let ticks = self.clock.take_due(now, core.frame_rate() * speed);
-        let before = core.session.frame();
-        for _ in 0..ticks {
-            match Pace::of(&self.controls, self.paused) {
-                Pace::Paused => {}
-                Pace::Rewind(frames) => {
-                    let went = (core.session).rewind(frames.into(), |it| self.backup.ask(it));
-                    unless_waiting(went)?;
+        let region = core.session.console().region();
+        self.undid_save = false;
+        let Some(steps) = self.pacer.steps_due(now, region, &self.controls) else {
+            return Ok(false);
+        };
+        for &step in &steps {
+            match step {
+                Step::Frame => self.step(core),
+                Step::Sound => {
+                    let queued = Some(queued + self.sound.len());
+                    let samples = self.pacer.sound(core.session.console_mut(), queued);
+                    self.sound.extend(to_float(&samples));
                 }
-                Pace::Play(frames) => {
-                    (0..frames).for_each(|_| self.step(core));
-                    self.add_sound(core, queued);
-                    (core.session.console_mut()).set_sample_rate(self.feed.sample_rate() / speed);
+                Step::Rewind(frames) => {
+                    let rewound = self.saves.rewind(&mut core.session, frames.into())?;
+                    self.undid_save = rewound == Rewound::PastSave;
                 }
             }
-            self.controls.end_frame();
         }
-        Ok(core.session.frame() != before)
+        self.controls.end_frame();
+        Ok(!steps.is_empty())
     }
 
     /// Runs one frame with what is held.
     pub fn step(&mut self, core: &mut Core) {
         core.play_frame(self.controls.input(core.session.console().devices()));
-    }
-
-    fn add_sound(&mut self, core: &Core, queued: usize) {
-        let (samples, made) = (core.sound(), self.sound.len());
-        let helping = self.feed.feed(queued + made, samples.len());
-        self.sound.resize(made + helping.silence, 0.0);
-        if helping.has_room {
-            self.sound.extend(samples);
-        }
+        self.saves.count_frame(&core.session);
     }
 
     /// What is to join the sound queue.
@@ -159,70 +179,5 @@ impl Player {
         let mut bindings = self.keymap.bindings(table).iter();
         let (_, names) = bindings.find(|(it, _)| it.to_string() == action)?;
         names.0.first().cloned()
-    }
-}
-
-/// Going back. Whatever would replace a saved game does nothing until the page has stored that:
-/// take it with `takeBackup`, store it, call `backedUp`, and try again.
-#[wasm_bindgen]
-impl Player {
-    /// Returns whether it went. Throws if the state is refused.
-    #[wasm_bindgen(js_name = loadState)]
-    pub fn load_state(&mut self, core: &mut Core, state: &[u8]) -> Result<bool, JsError> {
-        let went = core.session.load_state(state, |it| self.backup.ask(it));
-        unless_waiting(went.map(|()| true))
-    }
-
-    /// Takes back the last load or power cycle. Returns whether it did.
-    pub fn undo(&mut self, core: &mut Core) -> Result<bool, JsError> {
-        unless_waiting(core.session.undo(|it| self.backup.ask(it)))
-    }
-
-    /// Switches off and on, with the saved game.
-    #[wasm_bindgen(js_name = powerCycle)]
-    pub fn power_cycle(core: &mut Core) {
-        core.session.power_cycle();
-    }
-
-    /// Whether a state that was kept on leaving holds the saved game that is loaded.
-    #[wasm_bindgen(js_name = canResume)]
-    pub fn can_resume(core: &Core, state: &[u8]) -> bool {
-        core.session.can_resume(state)
-    }
-
-    /// The saved game that is in the way, if one is.
-    #[wasm_bindgen(js_name = takeBackup)]
-    pub fn take_backup(&mut self) -> Option<Vec<u8>> {
-        self.backup.wanted.take()
-    }
-
-    /// Says that this file is stored.
-    #[wasm_bindgen(js_name = backedUp)]
-    pub fn backed_up(&mut self, file: Vec<u8>) {
-        self.backup.stored = file;
-    }
-}
-
-/// A session wants its backup at once, and a browser stores it later.
-#[derive(Debug, Default)]
-struct Backup {
-    wanted: Option<Vec<u8>>,
-    stored: Vec<u8>,
-}
-
-impl Backup {
-    fn ask(&mut self, file: &[u8]) -> Result<(), Box<dyn Error + Send + Sync>> {
-        if self.stored == file {
-            return Ok(());
-        }
-        self.wanted = Some(file.to_vec());
-        Err("it is not stored yet".into())
-    }
-}
-
-fn unless_waiting(went: Result<bool, SessionError>) -> Result<bool, JsError> {
-    match went {
-        Err(SessionError::NoBackup(_)) => Ok(false),
-        went => Ok(went?),
     }
 }

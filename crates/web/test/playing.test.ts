@@ -16,7 +16,7 @@ const MOLE_X = 0x08;
 const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
 exportTo("counter", counter(), "Counter");
-exportTo("pal", counter(), "Counter", "counter (Europe).nes");
+exportTo("pal", counter(), "Counter", { name: "counter (Europe).nes" });
 
 for (const game of ["eggs", "maze", "rooms", "jump"]) {
   test(`${game} is won by its script, with the native build's RAM`, async (t) => {

@@ -1,187 +1,192 @@
+// Battery saves, save states and resuming, as the menu and the keys offer them.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { zipSync } from "fflate";
 import type { Page } from "playwright-core";
 import { frames, peek, press, untilRam } from "./browser.js";
 import { COUNT, counter } from "./counter.js";
+import {
+  countTo,
+  download,
+  go,
+  listedCounts,
+  open,
+  openMenu,
+  pick,
+  rows,
+  saveState,
+  start,
+  startBy,
+  warning,
+} from "./saves.js";
 import { exportTo, visit } from "./site.js";
 
-exportTo("first", counter(1), "Counter");
-exportTo("update", counter(2), "Counter");
-exportTo("other", counter(3), "Another");
+exportTo("first", counter(1), "Egg Hunt");
 
-/** Powers on, and returns the count that the game finds. */
-async function start(page: Page): Promise<number> {
-  await page.locator("#cover").waitFor();
-  await page.locator("#cover button:visible").last().click();
-  await frames(page, 3);
-  return peek(page, COUNT);
+async function drop(page: Page, name: string, count: number): Promise<void> {
+  const dataTransfer = await page.evaluateHandle(
+    ({ name, count }) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(0x2000).fill(count)], name));
+      return transfer;
+    },
+    { name, count },
+  );
+  await page.locator("nes-player").dispatchEvent("drop", { dataTransfer });
 }
 
-async function countTo(page: Page, count: number): Promise<void> {
-  while ((await peek(page, COUNT)) < count) {
-    await page.keyboard.press("KeyX");
-    await frames(page, 3);
-  }
-}
-
-async function go(page: Page, path: string): Promise<number> {
-  await page.goto(new URL(`/${path}`, page.url()).href);
-  return start(page);
-}
-
-/** Chooses the menu's saved game that has this note. */
-async function use(page: Page, note: string): Promise<void> {
-  await press(page, "Menu");
-  await page.getByRole("listitem").filter({ hasText: note }).getByText("Use").click();
-}
-
-test("a saved game survives a reload and an update, and is not another game's", async (t) => {
-  const page = await visit(t, "first/");
-  assert.equal(await start(page), 0);
-  await countTo(page, 2);
-  await page.reload();
-  assert.equal(await start(page), 2);
-  assert.equal(await go(page, "other/"), 0);
-  await countTo(page, 1);
-  assert.equal(await go(page, "update/"), 2);
-});
-
-test("the saved game and the place survive when the browser drops a closing page's writes", async (t) => {
+test("play continues where it was left, and Undo does not take the visit back", async (t) => {
   const page = await visit(t, "first/");
   await start(page);
+  await countTo(page, 1);
+  await page.reload();
+  assert.equal(await startBy(page, "Continue"), 1);
+  await countTo(page, 2);
+  await page.keyboard.press("Control+KeyZ");
+  await page.getByText("There is nothing to undo").waitFor();
+  assert.equal(await peek(page, COUNT), 2);
+});
+
+test("Continue returns to a state that was loaded while paused", async (t) => {
+  const page = await visit(t, "first/");
+  await start(page);
+  await countTo(page, 1);
+  await saveState(page);
+  await countTo(page, 3);
+  await page.keyboard.press("KeyP");
+  // As when the tab is hidden for a while.
+  await page.evaluate(() => dispatchEvent(new Event("pagehide")));
+  await page.keyboard.press("F9");
+  await untilRam(page, COUNT, 1);
+  await page.reload();
+  assert.equal(await startBy(page, "Continue"), 1);
+});
+
+test("a state survives a reload, and the save that it replaces is kept", async (t) => {
+  const page = await visit(t, "first/");
+  await start(page);
+  await countTo(page, 1);
+  await saveState(page);
+  await countTo(page, 3);
+  await go(page, "first/");
+  await page.keyboard.press("F9");
+  await untilRam(page, COUNT, 1);
+  await openMenu(page);
+  assert.deepEqual(await listedCounts(page, "In use"), [1]);
+  assert.deepEqual(await listedCounts(page, "Backup"), [3]);
+  await press(page, "Undo the load");
+  await untilRam(page, COUNT, 3);
+});
+
+test("F9 loads the last state though the clock has been set back", async (t) => {
+  const page = await visit(t, "first/");
+  await start(page);
+  await saveState(page);
   await page.evaluate(() => {
-    IDBTransaction.prototype.commit = function (this: IDBTransaction): void {
-      this.abort();
-    };
+    const now = Date.now.bind(Date);
+    Date.now = (): number => now() - 86_400_000;
   });
   await countTo(page, 2);
-  await page.reload();
-  await page.getByRole("button", { name: "Continue", exact: true }).waitFor();
-  assert.equal(await start(page), 2);
-  assert.equal(await page.evaluate(() => localStorage.length), 0);
-});
-
-test("play resumes where it was left, but never over a newer saved game", async (t) => {
-  const page = await visit(t, "first/");
-  await start(page);
-  await countTo(page, 1);
-  await page.reload();
-  await press(page, "Continue");
-  await untilRam(page, COUNT, 1);
-  await go(page, "update/");
-  await countTo(page, 2);
-  await page.goto(new URL("/first/", page.url()).href);
-  await press(page, "Play");
+  await saveState(page);
+  await countTo(page, 3);
+  assert.equal(await go(page, "first/"), 3);
+  await page.keyboard.press("F9");
   await untilRam(page, COUNT, 2);
 });
 
-test("a state survives a reload, and the saved game that it replaces is kept", async (t) => {
+test("a double click on Delete deletes one state, and that can be undone", async (t) => {
   const page = await visit(t, "first/");
   await start(page);
-  await countTo(page, 1);
-  await page.keyboard.press("F5");
-  await page.getByText("State saved").waitFor();
-  await countTo(page, 3);
-  await page.reload();
-  await start(page);
-  await page.keyboard.press("F9");
-  await untilRam(page, COUNT, 1);
-  await page.keyboard.press("Control+KeyZ");
-  await untilRam(page, COUNT, 3);
-  await press(page, "Menu");
-  await page.getByText("Before going back").nth(1).waitFor();
+  for (const count of [1, 2, 3]) {
+    await countTo(page, count);
+    await saveState(page);
+  }
+  await openMenu(page);
+  await rows(page, "states").first().getByText("Delete").dblclick({ delay: 50 });
+  assert.equal(await rows(page, "states").count(), 2);
+  await press(page, "Undo the deletion");
+  await rows(page, "states").nth(2).getByText("Delete").click();
+  await go(page, "first/");
+  await openMenu(page);
+  assert.equal(await rows(page, "states", "Delete").count(), 2);
+  await rows(page, "states").nth(1).getByText("Load").click();
+  await untilRam(page, COUNT, 2);
 });
 
-test("rewinding keeps the saved game that it takes back", async (t) => {
+test("rewinding past a save says so, and keeps that save", async (t) => {
   const page = await visit(t, "first/");
   await start(page);
   await countTo(page, 2);
   await page.keyboard.down("Backspace");
+  await page.getByText("Rewinding undid a save").waitFor();
   await untilRam(page, COUNT, 0);
   await page.keyboard.up("Backspace");
-  await use(page, "Before going back");
+  await openMenu(page);
+  await rows(page, "saves", "Backup").getByText("Use").click();
   await untilRam(page, COUNT, 2);
   assert.equal(await go(page, "first/"), 2);
 });
 
-test("two tabs of one game each keep their saved game", async (t) => {
-  const one = await visit(t, "first/");
-  const two = await one.context().newPage();
-  await two.goto(one.url());
-  await start(two);
-  await start(one);
-  await countTo(one, 3);
-  await one.goto("about:blank");
-  await countTo(two, 1);
-  await two.reload();
-  await two.getByRole("alert").getByText("another tab saved later").waitFor();
-  await press(two, "Close");
-  assert.equal(await start(two), 1);
-  await use(two, "another tab saved later");
-  await untilRam(two, COUNT, 3);
-});
-
-test("a saved game that is not understood is kept and named", async (t) => {
+test("a save that is not understood is kept and named", async (t) => {
   const small = counter();
   // NES 2.0, with 128 bytes of battery RAM.
   small.set([0x08, 0, 0, 0x10], 7);
-  exportTo("small", small, "Counter");
+  exportTo("small", small, "Small");
   const page = await visit(t, "small/");
   await start(page);
   await countTo(page, 2);
-  assert.equal(await go(page, "first/"), 0);
-  await page.getByRole("alert").getByText("is kept in the menu: its 128 bytes").waitFor();
-  await press(page, "Close");
+  exportTo("small", counter(), "Small");
+  assert.equal(await go(page, "small/"), 0);
+  await warning(page, "its 128 bytes");
   await countTo(page, 1);
-
-  await press(page, "Menu");
-  const download = page.waitForEvent("download");
-  await page.getByRole("listitem").filter({ hasText: "128 bytes" }).getByText("Download").click();
-  const file = readFileSync(await (await download).path());
+  await openMenu(page);
+  const { file } = await download(rows(page, "saves", "Set aside").getByText("Download"));
   assert.deepEqual([file.length, file[0]], [128, 2]);
 });
 
-test("a .sav is loaded from the menu, and one that does not fit changes nothing", async (t) => {
+test("a .sav that is empty or does not fit changes nothing, and a success ends the error", async (t) => {
   const page = await visit(t, "first/");
   await start(page);
-  const pick = (buffer: Buffer): Promise<void> =>
-    page.locator("#pick_save").setInputFiles({ name: "game.sav", buffer, mimeType: "" });
-  await pick(Buffer.alloc(0x2000, 7));
-  await untilRam(page, COUNT, 7);
-  await pick(Buffer.alloc(100, 9));
-  await page.getByRole("alert").getByText("its 100 bytes").waitFor();
-  assert.equal(await go(page, "first/"), 7);
-});
-
-test("a picked file keeps its saved game when it is rebuilt or renamed", async (t) => {
-  const page = await visit(t, "");
-  const pick = async (name: string, build: number): Promise<number> => {
-    await page.locator("#pick_game").setInputFiles({ name, buffer: counter(build), mimeType: "" });
-    return start(page);
-  };
-  await pick("game.nes", 1);
-  await countTo(page, 1);
-  assert.equal(await pick("game.nes", 2), 1);
   await countTo(page, 2);
-  assert.equal(await pick("game (1).nes", 1), 1);
-  assert.equal(await pick("another.nes", 3), 0);
+  await pick(page, "save", "game.sav", Buffer.alloc(0));
+  await warning(page, "the file is empty");
+  await pick(page, "save", "game.sav", Buffer.alloc(100, 9));
+  await warning(page, "its 100 bytes");
+  await frames(page, 3);
+  assert.equal(await peek(page, COUNT), 2);
+  await pick(page, "save", "game.sav", Buffer.alloc(0x2000, 7));
+  await untilRam(page, COUNT, 7);
+  assert.equal(await page.getByRole("alert").isVisible(), false);
+  assert.equal(await go(page, "first/"), 7);
+  await openMenu(page);
+  assert.deepEqual(await listedCounts(page), [7, 2]);
 });
 
-test("full storage gets a message, loses nothing, and is tried again", async (t) => {
+test("a dropped .sav is loaded, also in place of Continue", async (t) => {
   const page = await visit(t, "");
-  const device = await page.context().newCDPSession(page);
-  const { origin } = new URL(page.url());
-  await device.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+  await page.getByText("Open a ROM").waitFor();
+  await drop(page, "game.sav", 5);
+  await page.getByText("Start a game first").waitFor();
   await go(page, "first/");
-  await countTo(page, 1);
-  await page.getByRole("alert").getByText("not saved: the browser's storage is full").waitFor();
-  await page.keyboard.down("Backspace");
-  await page.getByRole("alert").getByText("cannot be backed up").waitFor();
-  await page.keyboard.up("Backspace");
-  assert.equal(await peek(page, COUNT), 1);
+  await page.reload();
+  await page.locator("#cover").waitFor();
+  await drop(page, "Egg Hunt.SAV", 5);
+  await untilRam(page, COUNT, 5);
+  await press(page, "Pause");
+  assert.equal(await startBy(page, "Paused"), 5);
+});
 
-  await device.send("Storage.overrideQuotaForOrigin", { origin });
-  await page.getByRole("alert").waitFor({ state: "hidden" });
-  assert.equal(await go(page, "first/"), 1);
+test("a download is named after an exported game's title, or as nesrun looks for it", async (t) => {
+  const page = await visit(t, "first/");
+  const name = async (): Promise<string> => {
+    await start(page);
+    await openMenu(page);
+    return (await download(page.getByText("Download .sav"))).name;
+  };
+  assert.equal(await name(), "Egg Hunt.sav");
+  await open(page, "");
+  await pick(page, "game", "Pack v1.2.zip", Buffer.from(zipSync({ "inner.nes": counter() })));
+  assert.equal(await name(), "Pack v1.2.sav");
+  await pick(page, "game", "game.nes", counter(3));
+  assert.equal(await name(), "game.sav");
 });

@@ -10,6 +10,7 @@ import { DEMO, command, launch } from "./browser.js";
 
 export const folder = mkdtempSync(join(tmpdir(), "nestegg-web-"));
 cpSync(DEMO, folder, { recursive: true });
+writeFileSync(join(folder, "blank.html"), "");
 const { url, server } = await serve(folder, 0);
 const browser = await launch();
 
@@ -19,9 +20,15 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-export function exportTo(out: string, rom: Uint8Array, title: string, name = "rom.nes"): void {
+export function exportTo(
+  out: string,
+  rom: Uint8Array,
+  title: string,
+  { name = "rom.nes", id = "" } = {},
+): void {
   writeFileSync(join(folder, name), rom);
-  const { status, stderr } = command(folder, "export", name, "--title", title, "--out", out);
+  const options = ["--title", title, "--out", out, ...(id ? ["--id", id] : [])];
+  const { status, stderr } = command(folder, "export", name, ...options);
   assert.equal(status, 0, stderr);
 }
 

@@ -8,7 +8,6 @@ import { Game, type Source } from "./player/game.js";
 import { Gamepads } from "./player/gamepads.js";
 import { Keyboard } from "./player/keyboard.js";
 import { Sound } from "./player/sound.js";
-import * as store from "./player/store.js";
 import { listenToTouches } from "./player/touch.js";
 import { type Screen, View } from "./player/view.js";
 import { Volume } from "./player/volume.js";
@@ -36,7 +35,6 @@ export class NesPlayer extends HTMLElement {
   /** The game stands still while any task waits. */
   #waiting = 0;
   #nextSave = 0;
-  #cannotSave = false;
 
   constructor() {
     super();
@@ -54,21 +52,25 @@ export class NesPlayer extends HTMLElement {
     return this.#view.screen !== "playing" || (this.#game?.player.paused ?? true);
   }
 
-  /** Opens a game. With no `id`, its saved games are kept as those of a file that is picked. */
+  /** Opens a game. With no `id`, its saves are kept like those of a file that the visitor picks. */
   async load(rom: Blob | Uint8Array, name: string, id?: string): Promise<void> {
-    await this.#open(name, name, async () => ({
+    await this.#open(name, async () => ({
       rom: rom instanceof Blob ? await bytesOf(rom) : rom,
       name,
+      title: name,
       id,
     }));
   }
 
-  /** Starts the game, where it was last left if that is on offer. Sound needs a gesture. */
+  /**
+   * Starts the game, where it was last left if that is on offer. Sound needs a gesture. While the
+   * visitor is being asked which save to continue, it is the answer that starts the game.
+   */
   play(): void {
     const game = this.#game;
     if (!game) return;
-    if (game.resume) game.nes.loadState(game.resume);
-    game.resume = undefined;
+    if (game.player.question) return this.#go("question");
+    if (game.resume) game.player.resume(game.nes, game.resume);
     this.#setPaused(false);
     this.#go("playing");
     this.#wakeSound();
@@ -113,29 +115,33 @@ export class NesPlayer extends HTMLElement {
   #fetch(address: string, tag: Element): void {
     const url = new URL(address, document.baseURI);
     const name = nameIn(url);
-    const opened = this.#open(name, tag.getAttribute("label") ?? name, async () => {
+    const title = tag.getAttribute("label") ?? name;
+    const id = idOf(tag);
+    const opened = this.#open(name, async () => {
       // A new build under the old address must not wait for a cache to expire.
       const response = await fetch(url, { cache: "no-cache" });
       if (!response.ok) throw new Error(`the server answers ${response.status}`);
-      const id = tag.getAttribute("game-id") ?? url.origin + url.pathname + url.search;
       const region = tag.getAttribute("region") ?? undefined;
-      return { rom: await bytesOf(await response.blob()), name, id, region };
+      return { rom: await bytesOf(await response.blob()), name, title, id, region };
     });
     opened.catch(() => undefined);
   }
 
   /** On failure the present game stays. */
-  #open(name: string, title: string, read: () => Promise<Source>): Promise<void> {
+  #open(name: string, read: () => Promise<Source>): Promise<void> {
     return this.#queue(async () => {
       try {
         await init();
-        const game = await explain(`Cannot open ${name}`, async () => Game.open(await read()));
-        await this.#game?.putAway(this.#display);
-        this.#view.warn((await game.takeFromShelf()).join(" "));
+        // First, in case the same game is being opened again.
+        this.#store(true);
+        const others = [...document.querySelectorAll("nes-player[src], nes-player a[label]")];
+        const game = await explain(`Cannot open ${name}`, async () =>
+          Game.open(await read(), others.map(idOf)),
+        );
         await game.showCover(this.#display);
         this.#game?.free();
         this.#game = game;
-        this.#present(game, title);
+        this.#present(game);
         this.dispatchEvent(new Event("load"));
       } catch (error) {
         if (this.#view.screen === "loading") this.#go("failed");
@@ -145,16 +151,28 @@ export class NesPlayer extends HTMLElement {
     });
   }
 
-  #present({ nes, player, resume }: Game, title: string): void {
+  #present(game: Game): void {
+    const { nes, player, resume, source } = game;
     const view = this.#view;
     view.root.style.setProperty("--shape", String((WIDTH * nes.pixelAspect) / HEIGHT));
-    view.setTitle(title);
+    view.setTitle(source.title);
+    view.warn(game.takeNotices().join(" "));
     view.nameKeys(player);
     view.flag("loaded", true);
     view.flag("saves", nes.savedGame() !== undefined);
     view.flag("resumes", resume !== undefined);
+    view.part("asked").textContent = player.question ?? "";
+    const offers = player.offers().map(({ name, age }, index) => {
+      return { note: name, time: Date.now() - age, use: () => this.#answer(index) };
+    });
+    view.list("offers", offers);
     this.#setPaused(false);
-    this.#go("cover");
+    this.#go(player.question ? "question" : "cover");
+  }
+
+  #answer(offer?: number): void {
+    this.#game?.player.answer(this.#game.nes, offer);
+    this.play();
   }
 
   /** Runs tasks one after another, and shows their failures. */
@@ -168,10 +186,17 @@ export class NesPlayer extends HTMLElement {
   /** Queues a command, and then shows `next`. */
   #command(run: (commands: Commands) => Promise<void> | void, next?: Screen): void {
     void this.#queue(async () => {
-      if (!this.#game) return;
-      await run(new Commands(this.#game, this.#view, this.#display));
-      if (next) this.#go(next);
-      if (this.#view.screen === "menu") await this.#fillMenu(this.#game).catch(console.warn);
+      const game = this.#game;
+      if (!game || game.player.question) return this.#view.say("Start a game first");
+      const commands = new Commands(game, this.#view, this.#display);
+      this.#view.warn("");
+      try {
+        await run(commands);
+        if (next) this.#go(next);
+      } finally {
+        this.#store();
+        if (this.#view.screen === "menu") commands.fillMenu(this.#command.bind(this));
+      }
     });
   }
 
@@ -179,6 +204,7 @@ export class NesPlayer extends HTMLElement {
     const wantsFocus = this.matches(":focus-within") || (this.autofocus && !this.#hasStarted);
     this.#view.screen = screen;
     this.#game?.player.letGo();
+    if (this.#game && screen === "playing") this.#game.resume = undefined;
     if (wantsFocus) this.#view.focus();
   }
 
@@ -199,19 +225,18 @@ export class NesPlayer extends HTMLElement {
   /** The page may never be seen again. */
   #leave(): void {
     this.#sound.sleep();
-    this.#reportOnSaving(this.#game?.putAway(this.#display));
+    this.#store(true);
   }
 
-  /** A failure is shown once, though the write is tried again every second. */
-  #reportOnSaving(saving: Promise<void> | undefined): void {
-    saving?.then(
-      () => {
-        if (this.#cannotSave) this.#view.warn("");
-        this.#cannotSave = false;
-      },
+  /** What can't be stored stays in memory, and is tried again every second. */
+  #store(isLeaving = false): void {
+    this.#game?.store(isLeaving).then(
+      () => this.#view.setTrouble(""),
       (error: unknown) => {
-        if (!this.#cannotSave) this.#view.warn(`${reason(error)}. The menu can download it.`);
-        this.#cannotSave = true;
+        const advice = this.#game?.nes.savedGame()
+          ? " The menu can download the battery save."
+          : "";
+        this.#view.setTrouble(`Your progress is not saved: ${reason(error)}.${advice}`);
       },
     );
   }
@@ -226,7 +251,9 @@ export class NesPlayer extends HTMLElement {
     if (this.#waiting > 0) return;
     if (now >= this.#nextSave) {
       this.#nextSave = now + SAVE_INTERVAL_MS;
-      this.#reportOnSaving(game.shelf.flush());
+      this.#store();
+      const notices = game.takeNotices();
+      if (notices.length > 0) this.#view.warn(notices.join(" "));
     }
     if (this.#view.screen !== "playing") return;
 
@@ -234,8 +261,7 @@ export class NesPlayer extends HTMLElement {
     if (player.advance(nes, now, this.#sound.queued)) this.#display.show(nes);
     this.#sound.play(player.takeSound());
     if (nes.isJammed && !wasJammed) this.#view.warn("The game has crashed. The menu can reset it.");
-    const inTheWay = player.takeBackup();
-    if (inTheWay) this.#command(() => game.backUp(inTheWay));
+    if (player.undidSave) this.#view.say("Rewinding undid a save. It is kept in the menu.");
   }
 
   /** Does an action of the keymap, or what a button's `data-action` names. */
@@ -244,6 +270,8 @@ export class NesPlayer extends HTMLElement {
     switch (action) {
       case "play":
         return this.play();
+      case "new_game":
+        return this.#answer();
       case "start_over":
         if (game) game.resume = undefined;
         return this.play();
@@ -254,8 +282,7 @@ export class NesPlayer extends HTMLElement {
         game?.player.step(game.nes);
         return game && this.#display.show(game.nes);
       case "slow_motion":
-        if (game) game.player.slow = !game.player.slow;
-        return this.#view.say(game?.player.slow ? "Slow motion" : "Full speed");
+        return this.#view.say(game?.player.toggleSlowMotion() ? "Slow motion" : "Full speed");
       case "menu":
       case "help":
         if (this.#view.screen === "menu") return this.play();
@@ -267,15 +294,15 @@ export class NesPlayer extends HTMLElement {
         game?.nes.reset();
         return this.play();
       case "power":
-        return this.#command((it) => it.powerCycle(), "playing");
+        return this.#command((commands) => commands.powerCycle(), "playing");
       case "save_state":
-        return this.#command((it) => it.saveState());
+        return this.#command((commands) => commands.saveState());
       case "load_state":
-        return this.#command((it) => it.loadState());
+        return this.#command((commands) => commands.loadState());
       case "undo":
-        return this.#command((it) => it.undo(), "playing");
+        return this.#command((commands) => commands.undo());
       case "download":
-        return this.#command((it) => it.download());
+        return this.#command((commands) => commands.download());
       case "pick_game":
       case "pick_save":
         return this.#view.part(action).click();
@@ -290,19 +317,8 @@ export class NesPlayer extends HTMLElement {
         );
         return;
       case "dismiss":
-        return this.#view.warn("");
+        return this.#view.closeWarning();
     }
-  }
-
-  async #fillMenu({ shelf }: Game): Promise<void> {
-    const act = (deed: string, entry: store.Entry): void => {
-      if (deed === "load") this.#command((it) => it.loadState(entry), "playing");
-      if (deed === "use") this.#command((it) => it.useSavedGame(entry), "playing");
-      if (deed === "download") this.#command((it) => it.download(entry));
-      if (deed === "delete") this.#command(() => store.remove(entry), "menu");
-    };
-    this.#view.list("states", await shelf.list("state", "resume"), act);
-    this.#view.list("saves", await shelf.list("save", "backup"), act);
   }
 
   #listenToKeys(): void {
@@ -355,28 +371,32 @@ export class NesPlayer extends HTMLElement {
   }
 
   #listenToFiles(): void {
-    const openGame = (file: File): void => {
+    const useSave = (file: File): void =>
+      this.#command((commands) => commands.useBatterySave(file), "playing");
+    const open = (file: File): void => {
       this.#view.focus();
-      this.load(file, file.name).catch(() => undefined);
+      if (/\.(sav|srm)$/i.test(file.name)) useSave(file);
+      else if (!this.#src) this.load(file, file.name).catch(() => undefined);
     };
-    const useSave = (file: File): void => this.#command((it) => it.useSavedGame(file), "playing");
-    for (const [id, take] of Object.entries({ pick_game: openGame, pick_save: useSave })) {
+    for (const [id, take] of Object.entries({ pick_game: open, pick_save: useSave })) {
       const input = this.#view.part<HTMLInputElement>(id);
       input.addEventListener("change", () => {
         if (input.files?.[0]) take(input.files[0]);
         input.value = "";
       });
     }
-    this.addEventListener("dragover", (event) => {
-      if (!this.#src) event.preventDefault();
-    });
+    this.addEventListener("dragover", (event) => event.preventDefault());
     this.addEventListener("drop", (event) => {
-      const file = event.dataTransfer?.files[0];
-      if (this.#src || !file) return;
       event.preventDefault();
-      openGame(file);
+      if (event.dataTransfer?.files[0]) open(event.dataTransfer.files[0]);
     });
   }
+}
+
+/** The id of the game that an element or a link offers. By default it is the ROM's address. */
+function idOf(tag: Element): string {
+  const url = new URL(tag.getAttribute("src") ?? tag.getAttribute("href") ?? "", document.baseURI);
+  return tag.getAttribute("game-id") ?? url.origin + url.pathname + url.search;
 }
 
 customElements.define("nes-player", NesPlayer);

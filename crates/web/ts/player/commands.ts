@@ -1,10 +1,9 @@
-// What the menu and the keys do to a game and its shelf.
+// What the menu and the keys do to a game's saves.
 import { Player } from "../wasm/core.js";
 import type { Display } from "./display.js";
 import { explain } from "./errors.js";
 import { bytesOf } from "./files.js";
 import type { Game } from "./game.js";
-import * as store from "./store.js";
 import type { View } from "./view.js";
 
 export class Commands {
@@ -15,53 +14,87 @@ export class Commands {
   ) {}
 
   async saveState(): Promise<void> {
-    const picture = this.display.picture();
-    await explain("The state is not saved", () => this.game.shelf.keepState("state", picture));
+    this.game.player.saveState(this.game.nes, Date.now() / 1000);
+    await explain("The state will last only until you leave", () => this.game.store());
     this.view.say("State saved");
   }
 
-  /** With no entry, the newest. */
-  async loadState(entry?: store.Entry): Promise<void> {
-    const { shelf, player, nes } = this.game;
-    await explain("The state is not loaded", async () => {
-      entry ??= (await shelf.list("state"))[0];
-      if (!entry) return this.view.say("No state is saved yet");
-      const state = await store.read(entry);
-      await this.#goBack(() => player.loadState(nes, state), "State loaded");
-    });
+  /** By default, the last that was saved. */
+  async loadState(state?: Uint8Array): Promise<void> {
+    const { player, nes } = this.game;
+    state ??= player.states(nes).find(({ slot }) => slot !== undefined)?.state;
+    if (!state) return this.view.say("There is no save state yet");
+    await explain("The state is not loaded", () => player.loadState(nes, state));
+    this.#jumped("State loaded");
   }
 
-  undo(): Promise<void> {
-    return this.#goBack(() => this.game.player.undo(this.game.nes), "Undone");
+  deleteState(slot: number): void {
+    this.game.player.deleteState(this.game.nes, slot);
+    this.view.say("State deleted");
   }
 
-  async #goBack(way: () => boolean, done: string): Promise<void> {
-    const { went, backedUp } = await this.game.goBack(way);
-    this.display.show(this.game.nes);
-    if (!went) this.view.say("There is nothing to undo");
-    else this.view.say(backedUp ? `${done}. The saved game from before is in the menu.` : done);
+  undo(): void {
+    this.#jumped(this.game.player.undo(this.game.nes));
   }
 
   powerCycle(): void {
-    Player.powerCycle(this.game.nes);
-    this.view.say("Switched off and on");
+    this.game.player.powerCycle(this.game.nes);
+    this.#jumped("Switched off and on");
   }
 
-  async useSavedGame(from: store.Entry | File): Promise<void> {
-    const trouble = await explain("That saved game is not loaded", async () =>
-      this.game.shelf.switchTo(await (from instanceof File ? bytesOf(from) : store.read(from))),
+  async useBatterySave(file: Uint8Array | File): Promise<void> {
+    const { player, nes } = this.game;
+    const trouble = await explain("That save is not loaded", async () =>
+      player.useBatterySave(nes, file instanceof File ? await bytesOf(file) : file),
     );
-    if (trouble) this.view.warn(trouble);
-    this.view.say("Saved game loaded");
+    this.#jumped("Save loaded");
+    if (trouble) this.view.warn(`${trouble}.`);
   }
 
-  /** With no entry, what is in the cartridge, which needs no storage. */
-  async download(entry?: store.Entry): Promise<void> {
-    const file = entry ? await store.read(entry) : this.game.nes.savedGame();
+  #jumped(message: string): void {
+    this.display.show(this.game.nes);
+    this.view.say(message);
+  }
+
+  /** By default, what is in the cartridge, which needs no storage. */
+  download(file = this.game.nes.savedGame()): void {
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([new Uint8Array(file ?? [])]));
-    link.download = `${this.game.source.name.replace(/\.\w+$/, "")}.sav`;
+    link.download = this.game.saveName;
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  }
+
+  /** Fills the menu's lists. `run` queues a command, and may then go back to the game. */
+  fillMenu(run: (command: () => Promise<void> | void, next?: "playing") => void): void {
+    const { game, view } = this;
+    const { player, nes } = game;
+    view.setUndo(player.nextUndo);
+    view.list(
+      "states",
+      player.states(nes).map(({ slot, age, state }) => {
+        const picture = Player.picture(nes, state);
+        return {
+          time: Date.now() - age,
+          note: picture ? (slot === undefined ? "Left off" : "") : "Doesn't fit this version",
+          picture,
+          load: picture && (() => run(() => this.loadState(state), "playing")),
+          delete: slot === undefined ? undefined : () => run(() => this.deleteState(slot)),
+        };
+      }),
+    );
+    const hasBattery = nes.savedGame() !== undefined;
+    view.list(
+      "saves",
+      game.batterySaves().map(({ bytes, time, note, isInUse }) => ({
+        time,
+        note,
+        use:
+          hasBattery && !isInUse
+            ? () => run(() => this.useBatterySave(bytes), "playing")
+            : undefined,
+        download: () => this.download(bytes),
+      })),
+    );
   }
 }

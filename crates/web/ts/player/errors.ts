@@ -7,7 +7,7 @@ export function reason(error: unknown): string {
 }
 
 /** Does `work`, and says `what` before the reason if that fails. */
-export async function explain<T>(what: string, work: () => Promise<T>): Promise<T> {
+export async function explain<T>(what: string, work: () => Promise<T> | T): Promise<T> {
   try {
     return await work();
   } catch (cause) {

@@ -1,10 +1,10 @@
 import { Console } from "../console.js";
+import { type Files, batteryKind, hex, saveAll } from "../storage/folder.js";
+import * as places from "../storage/places.js";
 import { Player } from "../wasm/core.js";
 import type { Display } from "./display.js";
-import { explain, reason } from "./errors.js";
-import { Shelf, hex } from "./shelf.js";
+import { reason } from "./errors.js";
 import { SAMPLE_RATE } from "./sound.js";
-import * as store from "./store.js";
 
 /** By this frame most games show their title. */
 const COVER_FRAME = 120;
@@ -12,82 +12,96 @@ const COVER_FRAME = 120;
 export interface Source {
   rom: Uint8Array;
   name: string;
-  /** What its saved games are stored under. Without one it is a file that the visitor picked. */
+  title: string;
+  /** What its saves are stored under. Without one it is a file that the visitor picked. */
   id?: string | undefined;
   region?: string | undefined;
 }
 
+/** A stored battery save, as the menu lists it. */
+export interface BatterySave {
+  bytes: Uint8Array;
+  time: number;
+  note: string;
+  isInUse: boolean;
+}
+
 /** One game being played, with what is stored of it. */
 export class Game {
-  readonly player = new Player(SAMPLE_RATE);
-  readonly shelf: Shelf;
+  readonly player: Player;
   /** Where the last visit left off, until play begins. */
   resume: Uint8Array | undefined;
-  /** The frame at which that was last stored. */
-  #leftAt = 0;
 
   private constructor(
     readonly nes: Console,
     readonly source: Source,
+    readonly home: places.Home,
   ) {
-    const { id } = source;
-    this.shelf = id
-      ? new Shelf(nes, `id ${id}`)
-      : new Shelf(nes, `rom ${hex(nes.romHash)}`, nes.name);
+    home.own.keepThroughReset();
+    this.player = new Player(nes, home.own, home.relatives, SAMPLE_RATE);
+    this.resume = this.player.resumePoint(nes);
   }
 
-  static async open(source: Source): Promise<Game> {
-    return new Game(await Console.open(source.rom, source), source);
+  static async open(source: Source, otherIds: string[]): Promise<Game> {
+    const nes = await Console.open(source.rom, source);
+    const { id, title } = source;
+    const place = id ? places.onThisPage(id, title) : places.picked(hex(nes.romHash), nes.name);
+    return new Game(nes, source, await places.open(place, otherIds));
   }
 
-  /** Takes what earlier visits stored, and returns what the player should be told. */
-  async takeFromShelf(): Promise<string[]> {
-    try {
-      const warnings = await this.shelf.load();
-      const [left] = await this.shelf.list("resume");
-      const state = left && (await store.read(left));
-      if (state && Player.canResume(this.nes, state)) this.resume = state;
-      this.shelf.tidy().catch(console.warn);
-      return warnings;
-    } catch (error) {
-      return [`Saved games and states cannot be read: ${reason(error)}.`];
+  /** What the player has yet to be told. */
+  takeNotices(): string[] {
+    const { home } = this;
+    const notices = this.player.takeNotices();
+    if (home.failure) {
+      const why = reason(home.failure);
+      notices.push(`Your saves can't be read: ${why}. Playing now won't replace them.`);
     }
+    if (home.own.hadConflict) {
+      notices.push("Another tab saved this game too. Both saves are in the menu.");
+    }
+    home.failure = undefined;
+    home.own.hadConflict = false;
+    return notices;
   }
 
-  /** Shows what play will begin with, from a console that is then thrown away. */
+  /** Stores the battery save, and on leaving also the place to resume from. */
+  async store(isLeaving = false): Promise<void> {
+    this.player.store(this.nes, isLeaving);
+    await saveAll(isLeaving);
+  }
+
+  /** The one in use, and then the latest first. Relatives' are there to correct a wrong answer. */
+  batterySaves(): BatterySave[] {
+    const { own, relatives } = this.home;
+    const present = this.nes.savedGame();
+    const savesIn = (folder: Files): BatterySave[] =>
+      [...folder.files.values()].flatMap(({ name, bytes, time }) => {
+        const kind = batteryKind(name);
+        if (!kind || !bytes) return [];
+        const isInUse = present !== undefined && indexedDB.cmp(bytes, present) === 0;
+        const note = folder === own ? kind : `${kind}, from ${folder.origin}`;
+        return [{ bytes, time, note: isInUse ? "In use" : note, isInUse }];
+      });
+    const all = [own, ...relatives].flatMap(savesIn).sort((a, b) => b.time - a.time);
+    const inUse = all.filter((save) => save.isInUse).slice(0, 1);
+    return [...inUse, ...all.filter((save) => !save.isInUse)];
+  }
+
+  /** What nesrun looks for beside the file. Every exported ROM is `game.nes`, so that is no name. */
+  get saveName(): string {
+    const { name, title } = this.source;
+    const stem = name.replace(/\.\w+$/, "");
+    return `${stem === "game" && title !== name ? title : stem}.sav`;
+  }
+
+  /** Shows what play will begin with. */
   async showCover(display: Display): Promise<void> {
     const copy = await Console.open(this.source.rom, this.source);
     if (this.resume) copy.loadState(this.resume);
     else while (copy.frame < COVER_FRAME) copy.runFrame();
     display.show(copy);
     copy.free();
-  }
-
-  /** Stores the saved game and the place to resume from. Both writes start at once. */
-  async putAway(display: Display): Promise<void> {
-    const saved = this.shelf.flush();
-    const { frame } = this.nes;
-    if (frame !== this.#leftAt) {
-      this.#leftAt = frame;
-      this.shelf.keepState("resume", display.picture()).catch(console.warn);
-    }
-    await saved;
-  }
-
-  /** Stores a saved game that going back has found in its way. */
-  async backUp(file: Uint8Array): Promise<void> {
-    const what = "Going back would replace the saved game, which cannot be backed up";
-    await explain(what, () => this.shelf.backUp(file));
-    this.player.backedUp(file);
-  }
-
-  /** Takes one of the player's ways back, after any backup that it needs. */
-  async goBack(way: () => boolean): Promise<{ went: boolean; backedUp: boolean }> {
-    const went = way();
-    const file = this.player.takeBackup();
-    if (!file) return { went, backedUp: false };
-    await this.backUp(file);
-    return { went: way(), backedUp: true };
   }
 
   free(): void {

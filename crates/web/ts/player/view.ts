@@ -1,10 +1,14 @@
+import { HEIGHT, WIDTH } from "../console.js";
 import type { Player } from "../wasm/core.js";
 import css from "./view.css";
 import html from "./view.html";
-import { when } from "./shelf.js";
-import type { Entry } from "./store.js";
 
-export type Screen = "loading" | "failed" | "home" | "cover" | "playing" | "menu";
+export type Screen = "loading" | "failed" | "home" | "question" | "cover" | "playing" | "menu";
+
+/** A row of a list. Its buttons do what has their name here, and one with nothing is left out. */
+export type Item = { time: number; note: string; picture?: Uint32Array | undefined } & {
+  [name in "load" | "delete" | "use" | "download"]?: (() => void) | undefined;
+};
 
 const NOTICE_MS = 2000;
 
@@ -13,6 +17,8 @@ export class View {
   readonly root: HTMLElement;
   readonly #shadow: ShadowRoot;
   #noticeTimer = 0;
+  #trouble = "";
+  #isTroubleClosed = false;
 
   constructor(host: HTMLElement) {
     const sheet = new CSSStyleSheet();
@@ -61,17 +67,37 @@ export class View {
     return [...all].filter((button) => button.offsetParent !== null);
   }
 
+  /** Shows good news for a moment, in place of any earlier warning. */
   say(text: string): void {
+    this.warn("");
     const notice = this.part("notice");
     notice.textContent = text;
     clearTimeout(this.#noticeTimer);
     this.#noticeTimer = window.setTimeout(() => (notice.textContent = ""), NOTICE_MS);
   }
 
-  /** It stays until it is closed, or replaced; an empty text closes it. */
+  /** It stays until it is closed or replaced. An empty text leaves only the lasting trouble. */
   warn(text: string): void {
+    if (text === "" && !this.#isTroubleClosed) text = this.#trouble;
     this.part("warning").textContent = text.charAt(0).toUpperCase() + text.slice(1);
     this.flag("warned", text !== "");
+  }
+
+  /** Sets the warning that holds until its cause is gone, or with an empty text ends it. */
+  setTrouble(text: string): void {
+    if (text === this.#trouble) return;
+    this.#trouble = text;
+    this.#isTroubleClosed = false;
+    this.warn("");
+  }
+
+  closeWarning(): void {
+    this.#isTroubleClosed = true;
+    this.warn("");
+  }
+
+  setUndo(label: string | undefined): void {
+    this.part("undo").textContent = label ?? "";
   }
 
   setTitle(title: string): void {
@@ -85,16 +111,23 @@ export class View {
     }
   }
 
-  /** Fills a list from its template. Each button there calls `act` with its name and its entry. */
-  list(id: "states" | "saves", entries: Entry[], act: (deed: string, entry: Entry) => void): void {
-    const notes = { save: "", state: "", backup: "Before going back", resume: "Left off" };
-    const rows = entries.map((entry) => {
+  /** Fills a list from its template. */
+  list(id: "states" | "saves" | "offers", items: Item[]): void {
+    const rows = items.map((item) => {
       const row = document.importNode(this.part<HTMLTemplateElement>(`${id}-row`).content, true);
-      row.querySelector("img")?.setAttribute("src", entry.picture ?? "");
-      row.querySelector("time")?.append(when(entry));
-      row.querySelector("small")?.append(entry.keptBecause ?? notes[entry.kind]);
+      const style = { dateStyle: "short", timeStyle: "medium" } as const;
+      row.querySelector("time")?.append(new Date(item.time).toLocaleString(undefined, style));
+      row.querySelector(".note")?.append(item.note);
+      if (item.picture) {
+        const pixels = new Uint8ClampedArray(item.picture.buffer as ArrayBuffer);
+        const context = row.querySelector("canvas")?.getContext("2d");
+        context?.putImageData(new ImageData(pixels, WIDTH, HEIGHT), 0, 0);
+      }
       for (const button of row.querySelectorAll("button")) {
-        button.onclick = (): void => act(button.name, entry);
+        const act = item[button.name as "load"];
+        if (!act) button.remove();
+        // The second click of a double click lands on whichever row has moved there.
+        button.onclick = ({ detail }): void => (detail > 1 ? undefined : act?.());
       }
       return row;
     });

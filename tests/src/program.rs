@@ -6,6 +6,7 @@ use nestegg::{Console, Region, Shortcuts};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
+use proptest::test_runner::RngSeed;
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
 use crate::power_on;
@@ -331,12 +332,12 @@ impl Program {
     }
 }
 
-/// Seeded settings for `cases` programs.
+/// Settings for `cases` programs. They are the same in every run, unless `PROPTEST_RNG_SEED` is set.
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(cases.into()),
-        failure_persistence: None,
-        ..ProptestConfig::default()
+    let mut config = ProptestConfig::with_cases(cases);
+    config.failure_persistence = None;
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(cases.into());
     }
+    config
 }

@@ -45,6 +45,9 @@ pub struct StackFrame {
     pub place: Place,
     /// How it was entered.
     pub entry: Entry,
+    /// The address of the last `JMP` or taken branch that it ran. It tells which way the routine
+    /// came to code that several source lines share.
+    pub last_jump: Option<u16>,
     /// The stack pointer once it has returned.
     returns_at: u16,
     /// cc65's stack pointer as it was entered.
@@ -98,6 +101,14 @@ impl CallStack {
     /// Follows a step that has just run.
     #[inline]
     pub fn observe(&mut self, console: &Console, step: &Executed) {
+        let has_jumped = match step.flow {
+            Flow::Jump => true,
+            Flow::Branch => step.next.address != step.place.address.wrapping_add(2),
+            _ => false,
+        };
+        if has_jumped && let Some(frame) = self.frames.last_mut() {
+            frame.last_jump = Some(step.place.address);
+        }
         self.follow(console, step);
     }
 
@@ -219,6 +230,7 @@ impl CallStack {
             routine,
             place: routine,
             entry,
+            last_jump: None,
             returns_at,
             c_stack: self.c_stack_pointer.map(word),
             register_bank: None,

@@ -1,11 +1,18 @@
 //! Which bytes each source line made.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
 
 use crate::place::{Position, Target};
 
 /// How many folders above the debug file a build may have been run from.
 const MAX_BUILD_DEPTH: usize = 4;
+/// Limits on the search for sources that are not where their names say.
+const MAX_SEARCH_DEPTH: usize = 4;
+const MAX_SEARCHED_ENTRIES: usize = 5000;
 
 #[derive(Debug)]
 pub(crate) struct SourceFile {
@@ -13,6 +20,22 @@ pub(crate) struct SourceFile {
     /// Its size when it was built.
     pub(crate) size: Option<u64>,
     pub(crate) path: Option<PathBuf>,
+    /// Whether only modules of libraries use it. Their sources are seldom at hand.
+    pub(crate) is_in_library: bool,
+}
+
+impl SourceFile {
+    /// Whether a file has the size that this one had, with either kind of line ending.
+    fn could_be(&self, path: &Path) -> bool {
+        let Ok(bytes) = std::fs::read(path) else {
+            return false;
+        };
+        let count = |wanted| bytes.split(|&byte| byte == wanted).count() - 1;
+        let with_lf = bytes.len() - count(b'\r');
+        let sizes = [bytes.len(), with_lf, with_lf + count(b'\n')];
+        self.size
+            .is_none_or(|size| sizes.contains(&(size as usize)))
+    }
 }
 
 /// Of several lines for one byte, the first of these is the one that its author wrote.
@@ -71,6 +94,42 @@ impl Lines {
             });
             file.path = found.min_by_key(|found| found.0).map(|found| found.1);
         }
+        for folder in debug_file.ancestors().skip(1).take(2) {
+            self.search_for_files(folder);
+        }
+    }
+
+    /// Looks below a folder for the sources that are still missing, because the assembler ran in
+    /// another folder or on another machine. The size keeps another game's `main.c` from matching.
+    fn search_for_files(&mut self, folder: &Path) {
+        let is_missing = |file: &&mut SourceFile| file.path.is_none() && !file.is_in_library;
+        let missing: Vec<_> = self.files.iter_mut().filter(is_missing).collect();
+        if missing.is_empty() {
+            return;
+        }
+        let walk = WalkDir::new(folder).max_depth(MAX_SEARCH_DEPTH).into_iter();
+        let visible = walk.filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        });
+        let mut by_name = HashMap::<String, Vec<PathBuf>>::new();
+        for entry in visible.take(MAX_SEARCHED_ENTRIES).flatten() {
+            if entry.file_type().is_file() {
+                let name = entry.file_name().to_string_lossy().to_lowercase();
+                by_name.entry(name).or_default().push(entry.into_path());
+            }
+        }
+        for file in missing {
+            let name = file.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            let namesakes = by_name.get(&name.to_lowercase()).into_iter().flatten();
+            let likeness = |path: &&PathBuf| {
+                let spelled = path.to_string_lossy();
+                let pairs = names_from_end(&spelled).zip(names_from_end(&file.name));
+                let shared = pairs.take_while(|(one, other)| one.eq_ignore_ascii_case(other));
+                (shared.count(), Reverse(path.components().count()))
+            };
+            let found = namesakes.filter(|path| file.could_be(path));
+            file.path = found.max_by_key(likeness).cloned();
+        }
     }
 
     /// The stretch that the author wrote, and how far into it the position is.
@@ -96,14 +155,15 @@ impl Lines {
     }
 }
 
+fn names_from_end(path: &str) -> impl Iterator<Item = &str> {
+    path.rsplit(['/', '\\'])
+        .filter(|name| !matches!(*name, "" | "."))
+        .take_while(|name| *name != "..")
+}
+
 /// How many names two paths end in, if one is the end of the other.
 pub(crate) fn common_ending(one: &str, other: &str) -> Option<usize> {
-    fn names(path: &str) -> impl Iterator<Item = &str> {
-        (path.rsplit(['/', '\\']))
-            .filter(|name| !matches!(*name, "" | "."))
-            .take_while(|name| *name != "..")
-    }
-    let mut pairs = names(one).zip(names(other));
+    let mut pairs = names_from_end(one).zip(names_from_end(other));
     let count = pairs.try_fold(0, |count, (a, b)| {
         a.eq_ignore_ascii_case(b).then_some(count + 1)
     });

@@ -220,6 +220,7 @@ impl<'a> DebugFile<'a> {
     fn add_sources(&self, spans: &HashMap<usize, Span>, table: &mut Table) {
         let (mut files, mut index_of) = (Vec::new(), HashMap::new());
         let mut files_of = HashMap::<usize, Vec<usize>>::new();
+        let libraries = self.by_id("mod", |module| module.number("lib"));
         for record in self.all("file") {
             let (Some(id), Some(name)) = (record.number("id"), record.text("name")) else {
                 continue;
@@ -236,6 +237,7 @@ impl<'a> DebugFile<'a> {
                 name,
                 size,
                 path: None,
+                is_in_library: record.ids("mod").all(|id| libraries.contains_key(&id)),
             });
         }
         let outermost = self

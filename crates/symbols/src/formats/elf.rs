@@ -115,8 +115,12 @@ fn add_lines(elf: &Elf, banks: &Banks, table: &mut Table) -> gimli::Result<()> {
                 .filter(|_| file.directory_index() > 0);
             let folder = folder.map(text).transpose()?.unwrap_or_default();
             let path = std::path::Path::new(&*folder).join(&*text(file.path_name())?);
-            let (name, size, path) = (path.to_string_lossy().into_owned(), None, None);
-            files.push(SourceFile { name, size, path });
+            files.push(SourceFile {
+                name: path.to_string_lossy().into_owned(),
+                size: None,
+                path: None,
+                is_in_library: false,
+            });
         }
         let (scope, own_files) = (None, first_file..files.len());
         let first_number = usize::from(header.version() < 5);

@@ -97,6 +97,20 @@ test("memory is written wholly or not at all", async (t) => {
   assert.equal((await read(editor, "0xFFFE", 1e12)).length, 2);
 });
 
+test("with `allowPartial`, a write goes as far as there is RAM", async (t) => {
+  const editor = await Editor.open(t, game);
+  const data = Buffer.from([1, 2]).toString("base64");
+  for (const [offset, bytesWritten] of [
+    [0, 2],
+    [1, 1],
+    [2, 0],
+  ]) {
+    const write = { memoryReference: "0x1FFE", offset, data, allowPartial: true };
+    assert.deepEqual((await editor.send("writeMemory", write)).body, { offset, bytesWritten });
+  }
+  assert.deepEqual(await read(editor, "0x07FE", 2), [1, 1]);
+});
+
 test("a finding stops the game in both directions, and a change can avert it", async (t) => {
   const editor = await Editor.open(t, game);
   await editor.setExceptionBreakpointsRequest({ filters: ["jam"] });

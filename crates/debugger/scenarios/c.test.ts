@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { coins, Editor, scratch } from "./editor.ts";
+import { coins, Editor, scratch, scroller } from "./editor.ts";
 
 const game = coins();
 const input = join(scratch, "press.in");
@@ -118,7 +118,7 @@ test("a watchpoint stops after a write, and going backwards before it", async (t
   await editor.watch("lives");
   const { reason, text } = await editor.go("continue");
   assert.equal(reason, "data breakpoint");
-  assert.match(text ?? "", /writes 99 \(\$63\) to \$.... _lives/);
+  assert.match(text ?? "", /writes 99 \(\$63\) to \$.... lives/);
   assert.equal(await editor.number("lives"), 99);
   await editor.go("reverseContinue");
   assert.equal(await editor.number("lives"), 3);
@@ -162,4 +162,60 @@ test("going backwards keeps to conditions and to changed values, and ends at pow
   await editor.go("continue");
   await editor.go("continue");
   assert.equal(await editor.number("ticks"), 1005);
+});
+
+for (const fault of ['__asm__("jmp $5000");', '__asm__("lda #$50\\n pha\\n pha\\n rts");']) {
+  test(`a wild jump is shown where it is made: ${fault}`, async (t) => {
+    const game = coins();
+    const source = readFileSync(game.source, "utf8");
+    writeFileSync(game.source, source.replace("trail[place] = 99;", fault));
+    const editor = await Editor.open(t, game, { input });
+    for (const command of ["continue", "reverseContinue"]) {
+      assert.match((await editor.go(command)).text ?? "", /^wild-jump/);
+      assert.deepEqual((await editor.names()).slice(0, 2), ["remember", "main"]);
+      assert.equal(await editor.line(), fault);
+      await editor.go("stepIn", { granularity: "instruction" });
+      assert.equal(await editor.line(), undefined);
+    }
+  });
+}
+
+test("a thousand function breakpoints take little longer than the launch", async (t) => {
+  const start = performance.now();
+  const editor = await Editor.open(t, scroller());
+  const launched = performance.now();
+  const breakpoints = Array.from({ length: 1000 }, (_, index) => ({
+    name:
+      [`main+${index}`, "move_hero", `game.c:${index % 100}`, `missing_${index}`][index % 4] ?? "",
+  }));
+  await editor.setFunctionBreakpointsRequest({ breakpoints });
+  const elapsed = performance.now() - launched;
+  t.diagnostic(`set in ${Math.round(elapsed)} ms`);
+  assert.ok(elapsed < launched - start);
+});
+
+test("the scroller's variables come first, and its actors and fields have names", async (t) => {
+  const editor = await Editor.open(t, scroller());
+  assert.ok(
+    Object.keys(await editor.values("Globals"))
+      .slice(0, 5)
+      .includes("hero"),
+  );
+  assert.ok("kind" in (await editor.values("Globals", "ne_actors", "[7]")));
+  const { dataId } = (await editor.dataBreakpointInfoRequest({ name: "ne_actors" })).body;
+  const [range] = JSON.parse(dataId ?? "") as [{ start: number; end: number }];
+  assert.equal(range.end + 1 - range.start, 8 * (await editor.number("sizeof(hero)")));
+
+  const memoryReference = String(await editor.number("move_hero"));
+  const { body } = await editor.disassembleRequest({ memoryReference, instructionCount: 60 });
+  assert.ok(body?.instructions.some(({ instruction }) => instruction.endsWith("; hero.x")));
+});
+
+test("a struct with an unnamed bit field has its fields", async (t) => {
+  const game = coins();
+  const source = readFileSync(game.source, "utf8");
+  writeFileSync(game.source, `${source}struct { unsigned a : 2, : 3, b : 3; } bits = { 1, 5 };\n`);
+  const editor = await Editor.open(t, game);
+  await editor.runTo("++ticks;");
+  assert.deepEqual(await editor.values("Globals", "bits"), { a: 1, b: 5 });
 });

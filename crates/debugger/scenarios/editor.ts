@@ -10,6 +10,8 @@ import type { TestContext } from "node:test";
 import { DebugClient } from "@vscode/debugadapter-testsupport";
 import type { DebugProtocol as Dap } from "@vscode/debugprotocol";
 
+import { faultIn } from "./schema.ts";
+
 const target = process.env.CARGO_TARGET_DIR ?? "../../../target";
 export const NESRUN = resolve(process.env.NESRUN ?? join(target, "debug/nesrun"));
 export const scratch = realpathSync(mkdtempSync(join(tmpdir(), "nestegg ")));
@@ -20,8 +22,12 @@ export interface Game {
   source: string;
 }
 
+function newFolder(name: string): string {
+  return join(mkdtempSync(join(scratch, "game ")), name);
+}
+
 function copy(name: string): string {
-  const folder = join(scratch, name);
+  const folder = newFolder(name);
   cpSync(join(import.meta.dirname, "games", name), folder, { recursive: true });
   return folder;
 }
@@ -30,6 +36,17 @@ function copy(name: string): string {
 export function coins(): Game {
   const program = copy("coins");
   return { program, source: join(program, "coins.c") };
+}
+
+export function branches(): Game {
+  const program = copy("branches");
+  return { program, source: join(program, "branches.c") };
+}
+
+export function scroller(): Game {
+  const program = newFolder("scroller");
+  execFileSync(NESRUN, ["new", program, "--template", "scroller"], { stdio: "ignore" });
+  return { program, source: join(program, "game.c") };
 }
 
 export function banks(): Game {
@@ -42,9 +59,12 @@ export function banks(): Game {
 type Stop = Dap.StoppedEvent["body"];
 type Wanted = Omit<Dap.SourceBreakpoint, "line">;
 
+/** Each test that uses one also checks every message from the adapter against the schema. */
 export class Editor extends DebugClient {
   output = "";
-  readonly lines: string[];
+  lines: string[];
+  private readonly replies = new Map<string, Dap.Response>();
+  private readonly faults: string[] = [];
 
   constructor(readonly game: Game) {
     const env = { ...process.env, SDL_VIDEODRIVER: "dummy", SDL_AUDIODRIVER: "dummy" };
@@ -52,20 +72,46 @@ export class Editor extends DebugClient {
     this.defaultTimeout = 60_000;
     this.lines = readFileSync(game.source, "utf8").split("\n");
     this.on("output", (event: Dap.OutputEvent) => (this.output += event.body.output));
+
+    // `DebugClient` hands on neither failed replies nor unknown events, but all pass through here.
+    const client = this as unknown as { dispatch: (text: string) => void };
+    const dispatch = client.dispatch.bind(this);
+    client.dispatch = (text): void => {
+      const message = JSON.parse(text) as Dap.Response | Dap.Event;
+      const fault = faultIn(message);
+      if (fault) this.faults.push(fault);
+      if ("command" in message) this.replies.set(message.command, message);
+      dispatch(text);
+    };
+  }
+
+  lastReply<Reply extends Dap.Response>(command: string): Reply {
+    assert.ok(this.replies.has(command), command);
+    return this.replies.get(command) as Reply;
   }
 
   static async connect(context: TestContext, game: Game): Promise<Editor> {
     const editor = new Editor(game);
     await editor.start();
-    context.after(() => editor.stop());
+    context.after(async () => {
+      await editor.stop();
+      assert.deepEqual(editor.faults, []);
+    });
     return editor;
   }
 
   /** An editor whose game is stopped at its first instruction. */
-  static async open(context: TestContext, game: Game, options: object = {}): Promise<Editor> {
+  static async open(
+    context: TestContext,
+    game: Game,
+    options: object = {},
+    client: object = {},
+  ): Promise<Editor> {
     const editor = await Editor.connect(context, game);
     const initialized = new Promise((done) => editor.once("initialized", done));
-    await editor.launch({ program: game.program, headless: true, stopOnEntry: true, ...options });
+    await editor.initializeRequest({ adapterID: "nestegg", ...client });
+    const launch = { program: game.program, headless: true, stopOnEntry: true, ...options };
+    await editor.send("launch", launch);
     await initialized;
     assert.equal((await editor.go("configurationDone")).reason, "entry");
     return editor;

@@ -3,7 +3,10 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
 
+import type { DebugProtocol as Dap } from "@vscode/debugprotocol";
+
 import { banks, Editor, NESRUN } from "./editor.ts";
+import { faultIn } from "./schema.ts";
 
 const game = banks();
 
@@ -54,6 +57,11 @@ test("the end of its input ends it, and its output is nothing but messages", () 
     const { status, stdout, stderr } = spawnSync(NESRUN, ["debug"], { input: start + end });
     assert.deepEqual([status, String(stderr)], [0, ""]);
     assert.match(String(stdout), /^(Content-Length: \d+\r\n\r\n\{.*\}){4}$/);
+    for (const text of String(stdout)
+      .split(/Content-Length: \d+/)
+      .slice(1)) {
+      assert.equal(faultIn(JSON.parse(text) as Dap.Event), undefined);
+    }
   }
 });
 
@@ -64,4 +72,33 @@ test("a closed output, or `disconnect`, ends it while its input is open", async 
     adapter.stdin.write(closes ? start : start + message("disconnect"));
     assert.deepEqual(await once(adapter, "exit"), [0, null]);
   }
+});
+
+test("the check against the schema finds a bad message", () => {
+  const reply = { seq: 1, type: "response", request_seq: 1, command: "next", success: false };
+  assert.match(faultIn(reply) ?? "", /body/);
+  const event = { seq: 1, type: "event", event: "stopped", body: {} };
+  assert.match(faultIn(event) ?? "", /reason/);
+});
+
+test("pausing a stopped game keeps the references to variables", async (t) => {
+  const editor = await Editor.open(t, game);
+  const variablesReference = await editor.reference("Registers");
+  await editor.go("pause");
+  assert.ok((await editor.variablesRequest({ variablesReference })).body.variables.length > 0);
+});
+
+test("setting the program counter makes the editor read the stack again", async (t) => {
+  const editor = await Editor.open(t, game, {}, { supportsInvalidatedEvent: true });
+  await editor.runTo("jsr first");
+  const areasAfter = async (change: string): Promise<unknown> => {
+    const [event] = await Promise.all([
+      editor.waitForEvent("invalidated"),
+      editor.evaluate(change),
+    ]);
+    return (event as Dap.InvalidatedEvent).body.areas;
+  };
+  assert.deepEqual(await areasAfter("laps = 1"), ["variables"]);
+  assert.deepEqual(await areasAfter("cpu.pc = cpu.pc + 3"), ["stacks", "variables"]);
+  assert.equal(await editor.line(), "lda #1");
 });

@@ -1,6 +1,8 @@
 //! The Debug Adapter Protocol: a session's life, and the requests that start and stop the game.
 
 mod breakpoints;
+mod client;
+mod locator;
 mod memory;
 mod variables;
 
@@ -9,7 +11,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{mem, thread};
 
-use nestegg_romtest::Input;
+use nestegg::Console;
+use nestegg_play::Input;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -17,6 +20,7 @@ use serde_json::{Value, json};
 use crate::engine::{self, Engine, Reason, Step, Stopped};
 use crate::wire::{self, Outbox, Request};
 use crate::{Error, Launch, Program, Refusal, Window, Wish};
+use client::Client;
 use variables::Container;
 
 /// The CPU is the only thread.
@@ -68,35 +72,6 @@ fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T, Refusal> {
         .map_err(|error| format!("bad arguments: {error}").into())
 }
 
-/// How the editor counts, and what it wants to hear.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Client {
-    lines_start_at1: bool,
-    columns_start_at1: bool,
-    supports_invalidated_event: bool,
-}
-
-impl Default for Client {
-    fn default() -> Self {
-        Self {
-            lines_start_at1: true,
-            columns_start_at1: true,
-            supports_invalidated_event: false,
-        }
-    }
-}
-
-impl Client {
-    fn its_line(self, line: usize) -> usize {
-        line.saturating_sub(usize::from(!self.lines_start_at1))
-    }
-
-    fn our_line(self, line: usize) -> usize {
-        line.saturating_add(usize::from(!self.lines_start_at1))
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Start {
@@ -144,20 +119,24 @@ impl Adapter {
         arguments: &Value,
         open: &mut dyn FnMut(&Launch) -> Result<Program, Refusal>,
     ) -> Reply {
-        let start = parse(arguments)?;
+        let start: Start = parse(arguments)?;
         let mut program = open(&parse(arguments)?)?;
         if program.window.is_none() {
             engine::silence(program.harness.console_mut());
         }
-        if program.harness.symbols().is_empty() {
-            let advice = "the ROM has no symbols beside it; link with `ld65 --dbgfile GAME.dbg`";
+        if let Some(advice) = program.harness.symbols().advice() {
             self.outbox.say(advice);
         }
         for warning in &program.warnings {
             self.outbox.say(warning);
         }
+        let mut engine = Engine::new(&program.harness, program.script);
+        // Helix never says which exception filters it wants.
+        if !start.no_debug {
+            engine.kinds = breakpoints::CRASHES.into();
+        }
         self.session = Some(Session {
-            engine: Engine::new(&program.harness, program.script),
+            engine,
             window: program.window,
             client: self.client,
             start,
@@ -199,6 +178,7 @@ fn capabilities() -> Value {
         "supportsDataBreakpoints": true,
         "supportsDataBreakpointBytes": true,
         "exceptionBreakpointFilters": breakpoints::filters(),
+        "supportsExceptionFilterOptions": true,
         "supportsExceptionInfoRequest": true,
         "supportsSteppingGranularity": true,
         "supportsStepBack": true,
@@ -236,7 +216,7 @@ impl Session {
             }
             "dataBreakpointInfo" => return Ok(self.data_breakpoint_info(&parse(arguments)?)),
             "setDataBreakpoints" => return Ok(self.set_data_breakpoints(&parse(arguments)?)),
-            "setExceptionBreakpoints" => return self.set_filters(&parse(arguments)?),
+            "setExceptionBreakpoints" => return Ok(self.set_filters(&parse(arguments)?)),
             "exceptionInfo" => return self.exception_info(),
             "stackTrace" => return Ok(self.stack_trace(parse(arguments)?)),
             "scopes" => return self.scopes(parse(arguments)?),
@@ -248,7 +228,11 @@ impl Session {
             "writeMemory" => return self.write_memory(&parse(arguments)?, outbox),
             "disassemble" => return self.disassemble(&parse(arguments)?),
             "configurationDone" => self.begin(outbox),
-            "pause" => report(self.engine.pause(), outbox),
+            "pause" => {
+                // Nothing has run, so the references to variables still hold.
+                report(self.engine.pause(), outbox);
+                return Ok(Value::Null);
+            }
             "continue" => self.engine.go_forwards(),
             "reverseContinue" => self.engine.go_backwards(),
             "next" => self.engine.step(Step::Over, by_line)?,
@@ -258,7 +242,11 @@ impl Session {
             _ => return Err(format!("`{command}` is not supported").into()),
         }
         self.containers.clear();
-        Ok(json!({ "allThreadsContinued": (command == "continue").then_some(true) }))
+        // Helix cannot read a reply that has an empty body where the protocol has none.
+        Ok(match command {
+            "continue" => json!({ "allThreadsContinued": true }),
+            _ => Value::Null,
+        })
     }
 
     fn begin(&mut self, outbox: &mut Outbox) {
@@ -316,11 +304,24 @@ impl Session {
         Ok(true)
     }
 
-    /// One change can show in any variable.
-    fn note_edit(&self, outbox: &mut Outbox) {
+    /// Changes the console, and tells the editor what to read again.
+    fn edit(
+        &mut self,
+        outbox: &mut Outbox,
+        change: impl FnOnce(&mut Console) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let frames = self.engine.frames();
+        self.engine.edit(change)?;
         if self.client.supports_invalidated_event {
-            outbox.event("invalidated", json!({ "areas": ["variables"] }));
+            // One change can show in any variable. Reading the stack again loses the chosen frame.
+            let areas: &[&str] = if self.engine.frames() == frames {
+                &["variables"]
+            } else {
+                &["stacks", "variables"]
+            };
+            outbox.event("invalidated", json!({ "areas": areas }));
         }
+        Ok(())
     }
 }
 

@@ -12,15 +12,19 @@ mod timeline;
 use std::ops::ControlFlow;
 
 use nestegg::Console;
-use nestegg_romtest::{Finding, Harness, Input, InputScript, Kind, StackFrame, Symbols};
+use nestegg_play::{Input, InputScript};
+use nestegg_romtest::{Finding, Harness, Kind};
+use nestegg_symbols::{StackFrame, Symbols};
 
 use crate::Refusal;
+use crate::lines::{Line, Lines};
+use crate::sources::Sources;
 use breakpoints::Breakpoints;
 pub(crate) use breakpoints::{Group, Trigger};
 use history::{Cursor, stop_if};
 pub(crate) use rule::Rule;
+pub(crate) use stepping::Step;
 use stepping::Stepper;
-pub(crate) use stepping::{Step, is_within_line, visible_line};
 use timeline::Timeline;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +78,8 @@ enum Motion {
 
 pub(crate) struct Engine {
     pub(crate) symbols: Symbols,
+    pub(crate) sources: Sources,
+    pub(crate) lines: Lines,
     pub(crate) breakpoints: Breakpoints,
     /// The findings that stop the game.
     pub(crate) kinds: Vec<Kind>,
@@ -97,8 +103,12 @@ impl Engine {
         let timeline = Timeline::new(harness, script);
         let mut searcher = timeline.now.clone();
         silence(&mut searcher.console);
+        let symbols = harness.symbols().clone();
+        let sources = Sources::read(&symbols);
         Self {
-            symbols: harness.symbols().clone(),
+            lines: Lines::new(&symbols, &sources, harness.console().cartridge().prg_rom()),
+            sources,
+            symbols,
             breakpoints: Breakpoints::default(),
             kinds: Vec::new(),
             log: Vec::new(),
@@ -121,6 +131,11 @@ impl Engine {
     /// The innermost first.
     pub(crate) fn frames(&self) -> Vec<StackFrame> {
         self.timeline.now.stack.frames(self.console())
+    }
+
+    /// The line that the CPU is on.
+    pub(crate) fn line(&self) -> Option<Line> {
+        self.lines.current(&self.timeline.now.stack, self.console())
     }
 
     /// The finding of this moment, if it is one that stops the game.
@@ -175,7 +190,7 @@ impl Engine {
 
     pub(crate) fn step(&mut self, step: Step, by_line: bool) -> Result<(), Refusal> {
         let Cursor { stack, console, .. } = &self.timeline.now;
-        let stepper = Stepper::new(step, by_line, &self.symbols, stack, console);
+        let stepper = Stepper::new(step, by_line, &self.lines, stack, console);
         if !stepper.can_end() {
             return Err("nothing has called this routine, so it cannot return".into());
         }
@@ -216,16 +231,27 @@ impl Engine {
             let mut forecast = self.breakpoints.forecast(&present.console, &mut self.scout);
             let finding = self.findings().find(|it| it.0 > present.moment);
             let until = finding.map_or(u64::MAX, |it| it.0);
-            let (symbols, mut stopped) = (&self.symbols, None);
+            let known = self.findings().count();
+            let symbols = &self.symbols;
+            let mut stopped = None;
             let frame_ended = self.timeline.play(until, |seen| {
                 if let Some(stop) = forecast.take(seen) {
                     stopped = (self.breakpoints).going_forwards(symbols, seen, stop, &mut self.log);
                 }
-                if (stepper.as_mut()).is_some_and(|it| it.arrives(symbols, seen)) {
+                if let Some(stepper) = &mut stepper
+                    && stepper.arrives(&self.lines, seen)
+                {
                     stopped.get_or_insert_with(|| Reason::Step.into());
                 }
                 stop_if(stopped.is_some())
             });
+            // A new finding may be about a step that has already run.
+            let newest = self.findings().last().map(|found| found.0);
+            if let Some(moment) = newest.filter(|&moment| moment < self.timeline.now.moment)
+                && self.findings().count() > known
+            {
+                self.timeline.go_to(moment);
+            }
             let stopped = self.finding().map(Stopped::from).or(stopped);
             if frame_ended || stopped.is_some() {
                 return stopped;
@@ -262,7 +288,7 @@ impl Engine {
         let mut last = None;
         while self.searcher.moment < end {
             self.searcher.play(history, end, |seen| {
-                if stepper.arrives(&self.symbols, seen) && seen.ended < present {
+                if stepper.arrives(&self.lines, seen) && seen.ended < present {
                     last = Some(seen.ended);
                 }
                 ControlFlow::Continue(())

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use nestegg::{Console, Devices};
-use nestegg_romtest::{Harness, Input, InputScript};
+use nestegg_play::{Input, InputScript};
+use nestegg_romtest::Harness;
 use serde::Deserialize;
 
 /// Why a request has failed. The editor shows it, and the session goes on.

@@ -18,6 +18,8 @@
 mod adapter;
 mod engine;
 mod host;
+mod lines;
+mod sources;
 mod wire;
 
 pub use adapter::serve;

@@ -85,8 +85,11 @@ impl Outbox {
             "success": result.is_ok(),
         });
         response["body"] = result.unwrap_or_else(|refusal| {
-            response["message"] = refusal.to_string().into();
-            Value::Null
+            let message = refusal.to_string();
+            response["message"] = message.as_str().into();
+            // Editors show some failures by themselves, but a failed launch only if they are asked.
+            let show_user = request.command == "launch";
+            json!({ "error": { "id": 1, "format": message, "showUser": show_user } })
         });
         self.waiting.insert(0, response);
     }

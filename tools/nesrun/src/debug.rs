@@ -57,6 +57,7 @@ fn open(launch: &Launch) -> Result<Program> {
         warnings.extend(trouble.map(|it| format!("{}: {it}", path.display())));
     }
     let mut console = session.console().clone();
+    script.refuse_power_cycles()?;
     game::start_script(&script, &mut console);
 
     let mut program = Program::new(Harness::with_console(console, symbols));

@@ -4,28 +4,69 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use nestegg::cpu::Instruction;
-use nestegg_romtest::{Kind, Place, Target};
+use nestegg_romtest::Kind;
+use nestegg_symbols::Place;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::client::our_path;
+use super::locator::Locator;
 use super::memory::Reference;
 use super::{Reply, Session};
 use crate::Refusal;
-use crate::engine::{Group, Rule, Trigger, is_within_line};
+use crate::engine::{Group, Rule, Trigger};
+use crate::lines::{Start, places};
 
 /// The findings after which a game is lost anyway.
-const CRASHES: [Kind; 4] = [
+pub(super) const CRASHES: [Kind; 4] = [
     Kind::Jam,
     Kind::WildJump,
     Kind::StackOverflow,
     Kind::CStackOverflow,
 ];
 
-pub(super) fn filters() -> Vec<Value> {
-    let filter = |kind: &Kind| json!({ "filter": kind.name(), "label": kind.name(), "default": CRASHES.contains(kind) });
-    // That one takes several runs to find.
-    let kinds = Kind::ALL.iter().filter(|&&kind| kind != Kind::PowerOnRam);
-    kinds.map(filter).collect()
+/// There are only two, because VS Code lists them above the user's own breakpoints.
+pub(super) fn filters() -> Value {
+    let names = |kinds: Vec<Kind>| {
+        let names: Vec<_> = kinds.iter().map(|kind| kind.name()).collect();
+        names.join(", ")
+    };
+    json!([
+        {
+            "filter": "crashes",
+            "label": "Crashes",
+            "description": names(CRASHES.into()),
+            "default": true,
+        },
+        {
+            "filter": "findings",
+            "label": "Other findings of nesrun check",
+            "description": names(other_findings()),
+            "default": false,
+            "supportsCondition": true,
+            "conditionDescription": "Only these kinds, such as: uninit-read, open-bus",
+        },
+    ])
+}
+
+/// `power-on-ram` is left out, because it takes several runs to find.
+fn other_findings() -> Vec<Kind> {
+    let kinds = Kind::ALL.iter().copied();
+    kinds
+        .filter(|kind| !CRASHES.contains(kind) && *kind != Kind::PowerOnRam)
+        .collect()
+}
+
+/// The kinds in a filter. The name of one kind is a filter too.
+fn kinds_in(filter: &str, condition: &str) -> Result<Vec<Kind>, Refusal> {
+    let names = condition.split([',', ' ']).filter(|name| !name.is_empty());
+    let chosen = names.map(str::parse).collect::<Result<Vec<Kind>, _>>()?;
+    Ok(match filter {
+        _ if !chosen.is_empty() => chosen,
+        "crashes" => CRASHES.into(),
+        "findings" => other_findings(),
+        kind => vec![kind.parse()?],
+    })
 }
 
 /// A breakpoint of any sort, each of which has its own fields for where it is.
@@ -70,8 +111,17 @@ struct Source {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Filters {
     filters: Vec<String>,
+    filter_options: Option<Vec<FilterOptions>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct FilterOptions {
+    filter_id: String,
+    condition: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -105,25 +155,19 @@ impl Ranges {
     }
 }
 
-/// Wherever a board could show a target, the likeliest first.
-fn places(target: Target) -> impl Iterator<Item = Place> {
-    target.possible_addresses().map(move |address| Place {
-        address,
-        rom_offset: target.rom_offset(),
-    })
-}
-
 impl Session {
     /// `find` gives a breakpoint's trigger, and what else the editor should know of it.
     fn replace(
         &mut self,
         group: &Group,
         list: &List,
-        find: impl Fn(&Self, &Wanted) -> Result<(Trigger, Value), Refusal>,
+        find: impl Fn(&Self, &Wanted, &Locator) -> Result<(Trigger, Value), Refusal>,
     ) -> Value {
-        let (mut found, mut answers) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut answers = Vec::new();
+        let locator = self.locator();
         for wanted in list.breakpoints.iter().flatten() {
-            let result = find(self, wanted).and_then(|(trigger, mut answer)| {
+            let result = find(self, wanted, &locator).and_then(|(trigger, mut answer)| {
                 found.push((trigger, wanted.rule()?));
                 answer["verified"] = true.into();
                 Ok(answer)
@@ -144,56 +188,76 @@ impl Session {
     }
 
     pub(super) fn set_line_breakpoints(&mut self, InFile { source, list }: InFile) -> Value {
-        let file = source.path.or(source.name).unwrap_or_default();
-        self.replace(&Group::File(file.clone()), &list, |session, wanted| {
-            let (symbols, client) = (&session.engine.symbols, session.client);
-            let (line, mut targets) = symbols.code_at_line(&file, client.our_line(wanted.line))?;
-            let first = |target: &Target| places(*target).next().unwrap_or_default();
-            let built = symbols.source_at(first(&targets[0])).and_then(|it| it.path);
-            if let Some(built) = built.filter(|built| is_namesake(built, Path::new(&file))) {
+        let file = our_path(&source.path.or(source.name).unwrap_or_default());
+        let built = self.engine.symbols.source_path(&file).ok().flatten();
+        let edits = built.map(|path| self.engine.sources.edits(path));
+        let edits = edits.unwrap_or_default();
+        let namesake = built.filter(|built| is_namesake(built, Path::new(&file)));
+        let namesake = namesake.map(Path::to_owned);
+        self.replace(&Group::File(file.clone()), &list, |session, wanted, _| {
+            if let Some(built) = &namesake {
                 return Err(format!("the game was built from {}", built.display()).into());
             }
-            // One pass through a line is one hit. A line of the assembly that a C compiler has
-            // made, or of a macro, is always within another.
-            let starts_line = |target: &Target| !is_within_line(symbols, first(target));
-            if targets.iter().any(starts_line) {
-                targets.retain(starts_line);
-            }
-            let trigger = Trigger::Code(targets.into_iter().flat_map(places).collect());
-            Ok((trigger, json!({ "line": client.its_line(line) })))
+            let client = session.client;
+            let line = edits.built_line(client.our_line(wanted.line));
+            let line = line.ok_or("this line is newer than the running game; restart to use it")?;
+            let (line, starts) = session.engine.lines.starts_of(&file, line)?;
+            let line = client.its_line(edits.saved_line(line));
+            Ok((Trigger::Code(starts), json!({ "line": line })))
         })
     }
 
     pub(super) fn set_function_breakpoints(&mut self, list: &List) -> Value {
-        self.replace(&Group::Functions, list, |session, wanted| {
-            let targets = session.engine.symbols.code(&wanted.name)?.into_iter();
-            let places = targets.flat_map(places).map(|it| session.past_prologue(it));
-            let places: Vec<Place> = places.collect();
-            let answer = session.location(places.first().copied().unwrap_or_default());
-            Ok((Trigger::Code(places), answer))
+        let pushes =
+            ["pusha", "pushax", "pusheax"].map(|name| self.engine.symbols.value(name).ok());
+        self.replace(&Group::Functions, list, |session, wanted, locator| {
+            let starts = session.starts_named(&wanted.name, &pushes)?;
+            let first = starts.first().map(|start| start.place);
+            let answer = locator.of_place(first.unwrap_or_default());
+            Ok((Trigger::Code(starts), answer))
         })
     }
 
+    /// Where a label, an address or a `file:line` begins.
+    fn starts_named(&self, name: &str, pushes: &[Option<i64>]) -> Result<Vec<Start>, Refusal> {
+        if let Some((file, line)) = name.rsplit_once(':')
+            && let Ok(line) = line.trim().parse()
+            && let Ok((found, starts)) = self.engine.lines.starts_of(file.trim(), line)
+            && found == line
+        {
+            return Ok(starts);
+        }
+        let targets = self.engine.symbols.code(name)?.into_iter();
+        let starts = targets
+            .flat_map(places)
+            .map(|place| self.past_prologue(place, pushes).into());
+        Ok(starts.collect())
+    }
+
     /// cc65's last argument comes in registers, and has no value until the function has pushed it.
-    fn past_prologue(&self, place: Place) -> Place {
+    /// `pushes` has the addresses of the routines that it may do that with.
+    fn past_prologue(&self, place: Place, pushes: &[Option<i64>]) -> Place {
         let (symbols, console) = (&self.engine.symbols, self.engine.console());
         let reference = Reference::in_bank(place);
         let first = Instruction::decode(place.address, |at| reference.peek(console, at));
-        let pushes = ["pusha", "pushax", "pusheax"].map(|name| symbols.value(name).ok());
-        let is_entry = symbols.name_at(place).is_some_and(|it| !it.contains('+'));
-        if is_entry && first.mnemonic == "JSR" && pushes.contains(&Some(first.operand.into())) {
+        if first.mnemonic == "JSR"
+            && pushes.contains(&Some(first.operand.into()))
+            && symbols
+                .name_at(place)
+                .is_some_and(|name| !name.contains('+'))
+        {
             return reference.place(console, place.address.wrapping_add(first.size()));
         }
         place
     }
 
     pub(super) fn set_instruction_breakpoints(&mut self, list: &List) -> Value {
-        self.replace(&Group::Instructions, list, |session, wanted| {
+        self.replace(&Group::Instructions, list, |_, wanted, locator| {
             let reference = Reference::parse(&wanted.instruction_reference, wanted.offset)?;
             let place = reference.as_place().ok_or("that is outside $0000-$FFFF")?;
-            let mut answer = session.location(place);
+            let mut answer = locator.of_place(place);
             answer["instructionReference"] = reference.to_string().into();
-            Ok((Trigger::Code(vec![place]), answer))
+            Ok((Trigger::Code(vec![place.into()]), answer))
         })
     }
 
@@ -225,7 +289,7 @@ impl Session {
     }
 
     pub(super) fn set_data_breakpoints(&mut self, list: &List) -> Value {
-        self.replace(&Group::Data, list, |_, wanted| {
+        self.replace(&Group::Data, list, |_, wanted, _| {
             let ranges: Ranges = serde_json::from_str(&wanted.data_id)
                 .map_err(|_| "that `dataId` has not come from `dataBreakpointInfo`")?;
             let access = wanted.access_type.as_deref().unwrap_or("write");
@@ -258,10 +322,25 @@ impl Session {
         Ok(Some(format!("stopping where {} is {deed}", name.trim())))
     }
 
-    pub(super) fn set_filters(&mut self, wanted: &Filters) -> Reply {
-        let names = wanted.filters.iter().filter(|_| !self.start.no_debug);
-        self.engine.kinds = names.map(|it| it.parse()).collect::<Result<_, _>>()?;
-        Ok(json!({}))
+    pub(super) fn set_filters(&mut self, wanted: &Filters) -> Value {
+        let plain = wanted.filters.iter().map(|filter| kinds_in(filter, ""));
+        let with_options = wanted.filter_options.iter().flatten().map(|options| {
+            kinds_in(
+                &options.filter_id,
+                options.condition.as_deref().unwrap_or_default(),
+            )
+        });
+        let mut kinds = Vec::new();
+        let mut answers = Vec::new();
+        for result in plain.chain(with_options) {
+            let message = result.as_ref().err().map(ToString::to_string);
+            answers.push(json!({ "verified": result.is_ok(), "message": message }));
+            kinds.extend(result.unwrap_or_default());
+        }
+        if !self.start.no_debug {
+            self.engine.kinds = kinds;
+        }
+        json!({ "breakpoints": answers })
     }
 
     pub(super) fn exception_info(&self) -> Reply {

@@ -5,10 +5,11 @@ use std::fmt;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use nestegg::Console;
 use nestegg::cpu::{Instruction, Mode};
-use nestegg_romtest::Place;
+use nestegg_symbols::Place;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::locator::Locator;
 use super::{Reply, Session};
 use crate::Refusal;
 use crate::wire::Outbox;
@@ -158,8 +159,10 @@ impl Session {
 
     pub(super) fn write_memory(&mut self, write: &Write, outbox: &mut Outbox) -> Reply {
         let start = Reference::parse(&write.memory_reference, write.offset)?;
-        let (bytes, mut written) = (BASE64_STANDARD.decode(&write.data)?, 0);
-        self.engine.edit(|console| {
+        let bytes = BASE64_STANDARD.decode(&write.data)?;
+        let allows_partial = write.allow_partial == Some(true);
+        let mut written = 0;
+        self.edit(outbox, |console| {
             for (address, &byte) in start.addresses(bytes.len()).zip(&bytes) {
                 // Only RAM takes both a value and its opposite.
                 let mut takes = |value| {
@@ -171,13 +174,13 @@ impl Session {
                 }
                 written += 1;
             }
-            if written == bytes.len() || written > 0 && write.allow_partial == Some(true) {
+            if written == bytes.len() || allows_partial {
                 return Ok(());
             }
             Err(format!("{} is not RAM", start.at(start.address + written as i64)).into())
         })?;
-        self.note_edit(outbox);
-        Ok(json!({ "bytesWritten": written }))
+        let offset = allows_partial.then(|| write.offset.unwrap_or(0));
+        Ok(json!({ "bytesWritten": written, "offset": offset }))
     }
 
     pub(super) fn disassemble(&self, wanted: &Disassemble) -> Reply {
@@ -189,7 +192,10 @@ impl Session {
         let starts = || std::iter::successors(Some(earliest), next);
         let first = starts().take_while(|&at| at < anchor.address).count() as i64 + skipped;
         let starts = starts().skip(first as usize).take(count);
-        let instructions: Vec<_> = starts.map(|at| self.instruction_at(anchor, at)).collect();
+        let locator = self.locator();
+        let instructions: Vec<_> = starts
+            .map(|at| self.instruction_at(anchor, at, &locator))
+            .collect();
         Ok(json!({ "instructions": instructions }))
     }
 
@@ -213,7 +219,7 @@ impl Session {
         (1..size).find(|&it| starts(it)).unwrap_or(size).into()
     }
 
-    fn instruction_at(&self, anchor: Reference, at: i64) -> Value {
+    fn instruction_at(&self, anchor: Reference, at: i64, locator: &Locator) -> Value {
         let reference = anchor.at(at).to_string();
         let Ok(address) = u16::try_from(at) else {
             return json!({ "address": reference, "instruction": "", "presentationHint": "invalid" });
@@ -229,7 +235,7 @@ impl Session {
             near if near ^ address < 0x2000 => anchor.place(console, near),
             far => Place::new(console, far),
         };
-        let text = match (instruction.mode, symbols.name_at(operand)) {
+        let text = match (instruction.mode, symbols.part_at(operand)) {
             _ if size < instruction.size().into() => format!(".byte ${}", bytes.join(", $")),
             (Mode::Implied | Mode::Accumulator | Mode::Immediate, _) | (_, None) => {
                 instruction.to_string()
@@ -237,7 +243,7 @@ impl Session {
             (_, Some(name)) => format!("{instruction} ; {name}"),
         };
         let place = anchor.place(console, address);
-        let mut location = self.location(place);
+        let mut location = locator.of_place(place);
         json!({
             "address": reference,
             "instructionBytes": bytes.join(" "),

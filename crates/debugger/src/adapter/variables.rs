@@ -1,15 +1,13 @@
 //! The call stack, and the values that its frames see.
 
-use std::path::{Component, PathBuf};
-
-use nestegg_romtest::{Entry, Place, Scope, StackFrame, Value as Variable};
+use nestegg_symbols::{Entry, Place, Scope, StackFrame, Value as Variable};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::locator::Locator;
 use super::memory::Reference;
 use super::{Reply, Session};
 use crate::Refusal;
-use crate::engine::visible_line;
 use crate::wire::Outbox;
 
 /// What has variables in it.
@@ -85,15 +83,21 @@ impl Session {
         let frames: Vec<_> = self.engine.frames().into_iter().zip(1..).collect();
         let total = frames.len();
         let frames = page(frames, range.start_frame, range.levels);
-        let frames: Vec<_> = frames.map(|(it, id)| self.describe_frame(it, id)).collect();
+        let locator = self.locator();
+        let frames: Vec<_> = frames
+            .map(|(frame, id)| self.describe_frame(frame, id, &locator))
+            .collect();
         json!({ "stackFrames": frames, "totalFrames": total })
     }
 
-    fn describe_frame(&self, frame: StackFrame, id: usize) -> Value {
+    fn describe_frame(&self, frame: StackFrame, id: usize, locator: &Locator) -> Value {
         let label = self.engine.symbols.name_at(frame.routine);
         let label = label.unwrap_or_else(|| format!("${:04X}", frame.routine.address));
         let name = label.strip_prefix('_').unwrap_or(&label);
-        let mut described = self.location(frame.place);
+        let mut described = match id {
+            1 => locator.of_line(self.engine.line()),
+            _ => locator.of_place(frame.place),
+        };
         described["id"] = id.into();
         described["name"] = match frame.entry {
             Entry::Nmi => format!("{name} [NMI]").into(),
@@ -103,31 +107,11 @@ impl Session {
         let reference = Reference::of(frame.place, self.engine.console());
         described["instructionPointerReference"] = reference.to_string().into();
         if described["source"].is_null() {
-            (described["line"], described["column"]) = (0.into(), 0.into());
+            described["line"] = 0.into();
+            described["column"] = 0.into();
             described["presentationHint"] = "subtle".into();
         }
         described
-    }
-
-    /// An object with the `source`, `line` and `column` of a place, if it has them.
-    pub(super) fn location(&self, place: Place) -> Value {
-        let Some(line) = visible_line(&self.engine.symbols, place) else {
-            return json!({});
-        };
-        // An editor would take `build/../game.c` for another file than `game.c`.
-        let mut path = PathBuf::new();
-        for part in line.path.iter().flat_map(|it| it.components()) {
-            match part {
-                Component::ParentDir => _ = path.pop(),
-                part => path.push(part),
-            }
-        }
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        json!({
-            "source": { "name": name, "path": path.to_string_lossy() },
-            "line": self.client.its_line(line.line),
-            "column": u8::from(self.client.columns_start_at1),
-        })
     }
 
     /// The names that a frame sees; by default the innermost.
@@ -186,7 +170,7 @@ impl Session {
         let child = |(name, value): (String, Variable)| {
             let path = match container {
                 Container::Locals(_) | Container::Globals => name.clone(),
-                Container::Chip(chip) => format!("{chip}.{name}"),
+                Container::Chip(chip) => format!("@{chip}.{name}"),
                 Container::Parts(whole) if name == "*" => format!("(*{})", whole.path),
                 Container::Parts(whole) if name.starts_with('[') => format!("{}{name}", whole.path),
                 Container::Parts(whole) => format!("{}.{name}", whole.path),
@@ -277,9 +261,7 @@ impl Session {
             .parse()
             .or_else(|error| shown.ok_or(error)?.0.parse())?;
         let number = self.scope(frame)?.number(&expression)?;
-        (self.engine).edit(|console| Ok(variable.set(console, number)?))?;
-        self.note_edit(outbox);
-        Ok(())
+        self.edit(outbox, |console| Ok(variable.set(console, number)?))
     }
 
     pub(super) fn set_variable(&mut self, wanted: &SetVariable, outbox: &mut Outbox) -> Reply {

@@ -4,10 +4,11 @@
 use std::ops::RangeInclusive;
 
 use nestegg::{AccessKind, Breakpoint as Trap, Breakpoints as Traps, Console, Stop, WatchedAccess};
-use nestegg_romtest::{Place, Scope, Symbols};
+use nestegg_symbols::{NameError, Place, Scope, Symbols};
 
 use super::history::Seen;
 use super::{Reason, Rule, Stopped};
+use crate::lines::Start;
 
 /// Breakpoints that are replaced together.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,8 +23,7 @@ pub(crate) enum Group {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Trigger {
-    /// A place with no offset in ROM stands for its address in any bank.
-    Code(Vec<Place>),
+    Code(Vec<Start>),
     Data {
         ranges: Vec<RangeInclusive<u16>>,
         reads: bool,
@@ -33,7 +33,7 @@ pub(crate) enum Trigger {
 
 impl Trigger {
     fn traps(&self) -> Vec<Trap> {
-        let before = |place: &Place| match place.rom_offset {
+        let before = |Start { place, .. }: &Start| match place.rom_offset {
             Some(prg_rom_offset) => Trap::ExecuteInBank {
                 address: place.address,
                 prg_rom_offset,
@@ -41,7 +41,7 @@ impl Trigger {
             None => Trap::Execute(place.address),
         };
         match self {
-            Self::Code(places) => places.iter().map(before).collect(),
+            Self::Code(starts) => starts.iter().map(before).collect(),
             Self::Data {
                 ranges,
                 reads,
@@ -54,11 +54,18 @@ impl Trigger {
         }
     }
 
-    /// `traps` name only the first of those that a step meets.
-    fn is_met(&self, stop: Stop, next: Place, traps: &Traps) -> bool {
-        let is_next = |place: &Place| {
-            *place == next || place.rom_offset.is_none() && place.address == next.address
-        };
+    fn is_met(&self, stop: Stop, seen: &Seen, traps: &Traps) -> bool {
+        let next = seen.step.next;
+        let admits = |start: &Start| start.is_at(next) && start.admits(seen.stack, seen.console);
+        self.may_be_met(stop, next, traps)
+            && match self {
+                Self::Code(starts) => starts.iter().any(admits),
+                Self::Data { .. } => true,
+            }
+    }
+
+    /// All that can be told with no call stack. `stop` names only the first trap that a step meets.
+    fn may_be_met(&self, stop: Stop, next: Place, traps: &Traps) -> bool {
         let covers = |access: WatchedAccess, trap: &Trap| match (trap, access.kind) {
             (Trap::Read(range), AccessKind::Read) | (Trap::Write(range), AccessKind::Write) => {
                 range.contains(&access.address) || *trap == traps.as_slice()[access.breakpoint]
@@ -66,7 +73,9 @@ impl Trigger {
             _ => false,
         };
         match (self, stop.access) {
-            (Self::Code(places), _) => stop.breakpoint.is_some() && places.iter().any(is_next),
+            (Self::Code(starts), _) => {
+                stop.breakpoint.is_some() && starts.iter().any(|start| start.is_at(next))
+            }
             (_, Some(access)) => self.traps().iter().any(|trap| covers(access, trap)),
             (_, None) => false,
         }
@@ -94,7 +103,7 @@ impl Breakpoint {
         Some(Scope::new(symbols, console).number(condition).ok()? != 0)
     }
 
-    fn holds(&self, symbols: &Symbols, seen: &Seen) -> Result<bool, nestegg_romtest::NameError> {
+    fn holds(&self, symbols: &Symbols, seen: &Seen) -> Result<bool, NameError> {
         match (
             &self.rule.condition,
             self.holds_anywhere(symbols, seen.console),
@@ -131,7 +140,10 @@ pub(crate) struct Breakpoints {
 impl Breakpoints {
     /// Returns their ids. One that stays as it was keeps its id and its count of hits.
     pub(crate) fn replace(&mut self, group: &Group, wanted: Vec<(Trigger, Rule)>) -> Vec<u32> {
-        let mut old: Vec<_> = self.list.extract_if(.., |it| it.group == *group).collect();
+        let mut old: Vec<_> = self
+            .list
+            .extract_if(.., |breakpoint| breakpoint.group == *group)
+            .collect();
         let mut ids = Vec::new();
         for (trigger, rule) in wanted {
             let same = (old.iter()).position(|it| it.trigger == trigger && it.rule == rule);
@@ -156,7 +168,10 @@ impl Breakpoints {
     }
 
     pub(crate) fn add(&mut self, group: &Group, trigger: Trigger, rule: Rule) {
-        let others = self.list.iter().filter(|it| it.group == *group);
+        let others = self
+            .list
+            .iter()
+            .filter(|breakpoint| breakpoint.group == *group);
         let others = others.map(|it| (it.trigger.clone(), it.rule.clone()));
         self.replace(group, others.chain([(trigger, rule)]).collect());
     }
@@ -188,7 +203,7 @@ impl Breakpoints {
         let next = Place::of_pc(console);
         self.list.iter().any(|it| {
             it.rule.log.is_none()
-                && it.trigger.is_met(stop, next, &self.traps)
+                && it.trigger.may_be_met(stop, next, &self.traps)
                 && it.holds_anywhere(symbols, console) != Some(false)
         })
     }
@@ -203,7 +218,7 @@ impl Breakpoints {
     ) -> Option<Stopped> {
         let mut stopped = None;
         for breakpoint in &mut self.list {
-            if !breakpoint.trigger.is_met(stop, seen.step.next, &self.traps) {
+            if !breakpoint.trigger.is_met(stop, seen, &self.traps) {
                 continue;
             }
             let holds = breakpoint.holds(symbols, seen);
@@ -243,7 +258,7 @@ impl Breakpoints {
         };
         let (breakpoint, holds) = (self.list.iter())
             .filter(|it| it.rule.log.is_none() && moment(it) < present)
-            .filter(|it| it.trigger.is_met(stop, seen.step.next, &self.traps))
+            .filter(|it| it.trigger.is_met(stop, seen, &self.traps))
             .map(|it| (it, it.holds(symbols, seen)))
             .filter(|(_, holds)| !matches!(holds, Ok(false)))
             .max_by_key(|(it, _)| moment(it))?;
@@ -258,7 +273,7 @@ fn report(
     symbols: &Symbols,
     seen: &Seen,
     stop: Stop,
-    holds: Result<bool, nestegg_romtest::NameError>,
+    holds: Result<bool, NameError>,
 ) -> Stopped {
     let mut stopped = Stopped::from(match breakpoint.group {
         Group::File(_) => Reason::Line,
@@ -284,7 +299,7 @@ fn describe(access: WatchedAccess, symbols: &Symbols, seen: &Seen) -> String {
         seen.console.frame_count(),
         symbols.describe(seen.step.place),
     );
-    let name = symbols.name_at(Place::new(seen.console, address));
+    let name = symbols.part_at(Place::new(seen.console, address));
     let name = name.map(|name| format!(" {name}")).unwrap_or_default();
     format!("frame {frame}: {who} {verb} {value} (${value:02X}) {preposition} ${address:04X}{name}")
 }

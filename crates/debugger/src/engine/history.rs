@@ -6,7 +6,9 @@ use std::mem;
 use std::ops::ControlFlow;
 
 use nestegg::{Breakpoints, Console, Snapshot, Stop};
-use nestegg_romtest::{CallStack, Executed, InputScript, Watchers, run_observed};
+use nestegg_play::InputScript;
+use nestegg_romtest::Watchers;
+use nestegg_symbols::{CallStack, Executed, run_observed};
 
 pub(super) struct Checkpoint {
     pub(super) moment: u64,

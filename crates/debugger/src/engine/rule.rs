@@ -1,7 +1,7 @@
 //! What a breakpoint does once it is met: its condition, its hit count and its log message.
 
 use nestegg::Console;
-use nestegg_romtest::{Expression, Scope};
+use nestegg_symbols::{Expression, Scope};
 
 use crate::Refusal;
 

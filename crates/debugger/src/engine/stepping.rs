@@ -1,12 +1,11 @@
 //! Where a step ends. Only stepping in by instruction enters an interrupt handler.
 
-use std::path::Path;
-
 use nestegg::Console;
 use nestegg::cpu::Event;
-use nestegg_romtest::{CallStack, Entry, Flow, Place, SourceLine, Symbols};
+use nestegg_symbols::{CallStack, Entry, Flow, Place};
 
 use super::history::Seen;
+use crate::lines::{Line, Lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
@@ -15,22 +14,6 @@ pub(crate) enum Step {
     Out,
     /// As `Over`, towards the past.
     Back,
-}
-
-/// The line of a place, if an editor can show it. cc65's runtime has lines, but no files.
-pub(crate) fn visible_line(symbols: &Symbols, place: Place) -> Option<SourceLine<'_>> {
-    symbols.source_at(place).filter(|it| it.path.is_some())
-}
-
-/// Whether the byte before a place was made by the same line, so that the line is under way.
-pub(crate) fn is_within_line(symbols: &Symbols, place: Place) -> bool {
-    let before = Place {
-        address: place.address.wrapping_sub(1),
-        rom_offset: place.rom_offset.map(|offset| offset.wrapping_sub(1)),
-    };
-    let [here, before] = [place, before].map(|it| symbols.source_at(it));
-    here.zip(before)
-        .is_some_and(|(here, before)| (here.file, here.line) == (before.file, before.line))
 }
 
 /// How deep the CPU is.
@@ -61,8 +44,8 @@ pub(super) struct Stepper {
     /// C's last call in a function is a jump, to step over. One in assembly is to be followed.
     is_in_c: bool,
     origin: Level,
-    /// Where it began, until that routine returns.
-    start: Option<Place>,
+    /// The place and the line where it began, until that routine returns.
+    start: Option<(Place, Line)>,
     level: Option<Level>,
 }
 
@@ -71,20 +54,24 @@ impl Stepper {
     pub(super) fn new(
         step: Step,
         by_line: bool,
-        symbols: &Symbols,
+        lines: &Lines,
         stack: &CallStack,
         console: &Console,
     ) -> Self {
         let frames = stack.frames(console);
-        let line = frames.iter().find_map(|it| visible_line(symbols, it.place));
-        let extension = line.and_then(|line| Path::new(line.file).extension());
-        let is_in_c = extension.is_some_and(|it| matches!(it.as_encoded_bytes(), b"c" | b"h"));
+        let line = frames
+            .iter()
+            .find_map(|frame| lines.containing(frame.place));
+        let extension = line.as_ref().and_then(|line| line.path.extension());
+        let is_in_c = extension.is_some_and(|extension| extension == "c" || extension == "h");
         Self {
             step,
             by_line: by_line && line.is_some(),
             is_in_c,
             origin: Level::of(stack, console),
-            start: Some(frames[0].place),
+            start: lines
+                .current(stack, console)
+                .map(|line| (frames[0].place, line)),
             level: None,
         }
     }
@@ -94,7 +81,7 @@ impl Stepper {
     }
 
     /// Whether the step may end after this. It must be shown an unbroken run.
-    pub(super) fn arrives(&mut self, symbols: &Symbols, seen: &Seen) -> bool {
+    pub(super) fn arrives(&mut self, lines: &Lines, seen: &Seen) -> bool {
         let is_single = !self.by_line && matches!(self.step, Step::In | Step::Back);
         if is_single || seen.step.event == Event::Jammed && self.step != Step::Back {
             return true;
@@ -112,13 +99,14 @@ impl Stepper {
         }
         let has_returned = level.calls < self.origin.calls;
         if has_returned && matches!(self.step, Step::In | Step::Over) {
-            (self.origin, self.start) = (level, None);
+            self.origin = level;
+            self.start = None;
         }
         match self.step {
             Step::Out => has_returned,
             _ if !self.by_line => level.calls <= self.origin.calls,
             Step::Over | Step::Back if self.is_inside_call(level) => false,
-            _ => self.starts_line(symbols, seen.step.next),
+            _ => self.starts_line(lines, seen),
         }
     }
 
@@ -128,15 +116,15 @@ impl Stepper {
     }
 
     /// Going forwards, the line of the start counts only if a loop comes round to that very place.
-    fn starts_line(&self, symbols: &Symbols, place: Place) -> bool {
-        let Some(line) = visible_line(symbols, place).filter(|it| it.starts_here) else {
+    fn starts_line(&self, lines: &Lines, seen: &Seen) -> bool {
+        let Some(line) = lines.beginning(seen.stack, seen.console) else {
             return false;
         };
-        if self.step == Step::Back {
-            return !is_within_line(symbols, place);
+        match &self.start {
+            Some((place, start)) if self.step != Step::Back => {
+                line != *start || seen.step.next == *place
+            }
+            _ => true,
         }
-        let start = self.start.filter(|&start| start != place);
-        (start.and_then(|start| symbols.source_at(start)))
-            .is_none_or(|start| (start.file, start.line) != (line.file, line.line))
     }
 }

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use nestegg::{Buttons, Console};
-use nestegg_romtest::{CallStack, Check, Finding, Harness, Input, InputScript, Watchers};
+use nestegg_play::{Input, InputScript};
+use nestegg_romtest::{Check, Finding, Harness, Kind, Watchers};
+use nestegg_symbols::CallStack;
 
 use super::history::{Cursor, History, Seen, stop_if};
 
@@ -23,7 +25,9 @@ pub(super) struct Timeline {
     /// The furthest moment that has been played. The watchers have seen every step up to it.
     furthest: u64,
     watchers: Watchers,
-    /// Each with its moment, in order.
+    /// The address of each of the last two steps that the watchers saw, and the moment before it.
+    last_steps: [(u16, u64); 2],
+    /// Each with the moment at which to stop for it, in order.
     pub(super) findings: Vec<(u64, Finding)>,
 }
 
@@ -42,6 +46,7 @@ impl Timeline {
             script,
             furthest: console.cycles(),
             watchers: Check::new(0).watchers(harness),
+            last_steps: Default::default(),
             findings: Vec::new(),
         };
         timeline.keep_checkpoint();
@@ -77,6 +82,7 @@ impl Timeline {
         }
         let frame_ended = self.now.play(&self.history, until, |seen| {
             self.watchers.observe(seen.console, seen.step);
+            self.last_steps = [(seen.step.place.address, seen.began), self.last_steps[0]];
             on_step(seen)?;
             stop_if(self.watchers.has_news())
         });
@@ -84,8 +90,11 @@ impl Timeline {
         if frame_ended {
             self.watchers.end_frame(&self.now.console);
         }
-        let news = self.watchers.take_news().into_iter();
-        self.findings.extend(news.map(|it| (self.furthest, it)));
+        for finding in self.watchers.take_news() {
+            let moment = self.moment_of(&finding);
+            let index = self.findings.partition_point(|found| found.0 <= moment);
+            self.findings.insert(index, (moment, finding));
+        }
         if frame_ended
             && self.now.frame.is_multiple_of(FRAMES_BETWEEN_CHECKPOINTS)
             && self.history.count_up_to(self.furthest - 1) == self.history.checkpoints.len()
@@ -93,6 +102,16 @@ impl Timeline {
             self.keep_checkpoint();
         }
         frame_ended
+    }
+
+    /// After a wild jump, the CPU is on no line and the call stack may be gone. So that finding
+    /// stops the game before the instruction at fault.
+    fn moment_of(&self, finding: &Finding) -> u64 {
+        let mut steps = self.last_steps.iter();
+        match steps.find(|(address, _)| *address == finding.address) {
+            Some(&(_, began)) if finding.kind == Kind::WildJump => began,
+            _ => self.furthest,
+        }
     }
 
     fn keep_checkpoint(&mut self) {
@@ -150,7 +169,7 @@ impl Timeline {
         self.now.restore(checkpoint);
         self.watchers.clone_from(watchers);
         self.furthest = checkpoint.moment;
-        self.findings.retain(|it| it.0 <= checkpoint.moment);
+        self.findings.retain(|found| found.0 <= checkpoint.moment);
         self.play_to(present);
     }
 }

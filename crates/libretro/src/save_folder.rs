@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use nestegg_play::{DiskStorage, Entry, Storage};
+use nestegg_play::{DiskStorage, Entry, Storage, decompress_retroarch_file};
 
 use crate::lock;
 
@@ -21,6 +21,10 @@ struct Known {
     /// Where the `.srm` may be, the likeliest first; nowhere if the front end doesn't say.
     candidates: Vec<DiskStorage>,
     given: Vec<u8>,
+}
+
+fn read_srm(disk: &DiskStorage) -> Option<Vec<u8>> {
+    disk.read(SRM).ok()?.map(decompress_retroarch_file)
 }
 
 impl SaveFolder {
@@ -53,10 +57,10 @@ impl SaveFolder {
     }
 
     /// Works out which `.srm` the front end has put in the buffer. Returns all of that file, which
-    /// may be longer than the buffer, unless the front end has compressed it.
+    /// may be longer than the buffer.
     pub(crate) fn find_loaded(&self, buffer: &[u8]) -> Option<Vec<u8>> {
         let candidates = &mut lock(&self.0).candidates;
-        let files = candidates.iter().map(|disk| disk.read(SRM).unwrap_or(None));
+        let files = candidates.iter().map(read_srm);
         let mut files: Vec<_> = files
             .enumerate()
             .filter_map(|(index, file)| Some((index, file?)))
@@ -101,7 +105,7 @@ impl Storage for SaveFolder {
         let given = self.read(SRM)?.filter(|given| given != bytes);
         if let Ok(disk) = self.disk()
             && given.is_some()
-            && disk.read(SRM).is_ok_and(|stored| stored == given)
+            && read_srm(&disk) == given
         {
             disk.replace(name, bytes)?;
         }

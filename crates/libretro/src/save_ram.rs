@@ -16,7 +16,7 @@ pub(crate) struct SaveRam {
     folder: SaveFolder,
     /// The front end's buffer, unless that is the cartridge's RAM itself.
     copy: Option<Box<[u8]>>,
-    /// That of the flash which `copy` holds.
+    /// The revision of the flash that `copy` holds.
     revision: Option<u64>,
     is_first_read: bool,
     /// The front end has asked for the buffer since we last looked at it.

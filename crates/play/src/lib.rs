@@ -72,7 +72,7 @@ pub use nestegg;
 pub use pacing::{FrameClock, Helping, Pace, Pacer, SAMPLE_RATE, SoundFeed, Step};
 pub use patch::{MAX_PATCH_SIZE, PATCH_EXTENSIONS, PatchError, patch};
 #[cfg(feature = "zip")]
-pub use retroarch::unwrap_retroarch_state;
+pub use retroarch::{decompress_retroarch_file, unwrap_retroarch_state};
 pub use saved_game::{SaveFormat, SaveTrouble, SavedGame};
 #[cfg(feature = "open")]
 pub use saves::DiskStorage;

@@ -1,4 +1,4 @@
-//! The save state inside one of RetroArch's `.state` files.
+//! RetroArch's compressed files, and the save state inside one of its `.state` files.
 
 use std::iter;
 
@@ -10,11 +10,16 @@ const MAX_SIZE: usize = 64 << 20;
 /// Takes the core's save state out of a file that RetroArch has compressed or wrapped. Any other
 /// file, a damaged one included, comes back as it is, for `load_state` to judge.
 pub fn unwrap_retroarch_state(file: Vec<u8>) -> Vec<u8> {
-    let file = decompress(&file).unwrap_or(file);
+    let file = decompress_retroarch_file(file);
     match core_block(&file) {
         Some(state) => state.to_vec(),
         None => file,
     }
+}
+
+/// Decompresses a `.state` or `.srm` that RetroArch has compressed. Any other comes back as it is.
+pub fn decompress_retroarch_file(file: Vec<u8>) -> Vec<u8> {
+    decompress(&file).unwrap_or(file)
 }
 
 fn take_length(bytes: &mut &[u8]) -> Option<usize> {

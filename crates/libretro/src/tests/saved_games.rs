@@ -185,3 +185,32 @@ fn rewinding_backs_up_when_it_comes_to_a_change_and_running_ahead_hides_no_load(
         assert!(fs::read(backups.join("game-1.srm")).unwrap() == newest[..0x2000]);
     }
 }
+
+/// As RetroArch compresses a file, but with a single deflate block that is only stored.
+fn compressed(file: &[u8]) -> Vec<u8> {
+    let length = u16::try_from(file.len()).unwrap();
+    let (low, high) = file.iter().fold((1, 0), |(low, high), &byte| {
+        let low = (low + u32::from(byte)) % 65521;
+        (low, (high + low) % 65521)
+    });
+    let block = [length.to_le_bytes(), (!length).to_le_bytes()].concat();
+    let adler = (high << 16 | low).to_be_bytes();
+    let zlib = [&[0x78, 1, 1], &block[..], file, &adler].concat();
+    let sizes = [file.len(), file.len(), 0, zlib.len()].map(|size| (size as u32).to_le_bytes());
+    [b"#RZIPv\x01#", sizes.as_flattened(), &zlib].concat()
+}
+
+#[test]
+fn a_compressed_srm_changes_hands_whole_even_if_the_front_end_then_crashes() {
+    let _turn = start();
+    let folder = offer_save_folder();
+    let srm = folder.path().join("game.srm");
+    let (original, mut hack) = (rom(4, BATTERY), rom(4, BATTERY));
+    hack[0x1000] ^= 1;
+    play(&original, &[]);
+    for (rom, progress) in [(&hack, 1), (&original, 50)] {
+        fs::write(&srm, compressed(&[progress; 0x2000])).unwrap();
+        play(rom, &[progress; 0x2000]);
+    }
+    assert_eq!(fs::read(srm).unwrap()[99], 1);
+}

@@ -108,7 +108,7 @@ pub struct Saves {
     battery: Option<BatterySave>,
     next_write: Duration,
     undo: Option<Undo>,
-    /// The CPU cycle that needs no resume point.
+    /// The CPU cycle of power-on or of the last resume point. At that cycle no new point is needed.
     resumable_cycle: u64,
     /// The resume point that was kept last since the game was opened.
     last_resume_point: Vec<u8>,
@@ -210,12 +210,8 @@ impl Saves {
     /// # Errors
     /// If the storage fails.
     pub fn earlier_battery_saves(&self) -> io::Result<Vec<Entry>> {
-        let (files, plain_name) = (&self.place.files, self.place.battery_name);
-        let set_aside = format!("{plain_name}-");
-        let mut entries = files.list(".")?;
-        entries.retain(|entry| {
-            entry.name.starts_with(&set_aside) || place::untagged(&entry.name) == Some(plain_name)
-        });
+        let files = &self.place.files;
+        let mut entries = files.saves_not_in_use(self.place.battery_name)?;
         entries.extend(files.list(backups::PREFIX)?);
         entries.sort_by_key(|entry| entry.age);
         Ok(entries)

@@ -10,6 +10,7 @@ use std::time::Duration;
 use nestegg::Cartridge;
 
 use super::Place;
+use super::files::fingerprint;
 
 pub(super) const PREFIX: &str = ".backups/game-";
 
@@ -51,7 +52,7 @@ pub(super) struct Backups {
     /// Since the battery save was last replaced, if it has been.
     frames_since_jump: Option<u32>,
     frames_since_lasting: u32,
-    /// The checksums of the lasting backups that have been made since the game was opened.
+    /// The fingerprints of the lasting backups that have been made since the game was opened.
     lasting: Vec<u32>,
     /// The backup of work RAM that the next one will replace.
     passing: Option<String>,
@@ -101,13 +102,13 @@ impl Backups {
     }
 
     pub(super) fn keep_lasting(&mut self, place: &Place, file: &[u8]) -> io::Result<()> {
-        let checksum = crc32fast::hash(file);
-        if !self.lasting.contains(&checksum) {
+        let fingerprint = fingerprint(file);
+        if !self.lasting.contains(&fingerprint) {
             match &self.passing {
                 Some(name) if self.is_work_ram() => place.files.replace(name, file)?,
                 _ => _ = add(place, file)?,
             }
-            self.lasting.push(checksum);
+            self.lasting.push(fingerprint);
             self.passing = None;
             self.frames_since_lasting = 0;
         }

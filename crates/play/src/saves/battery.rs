@@ -31,7 +31,7 @@ pub struct BatterySave {
 #[derive(Debug)]
 struct Shared {
     writer: Writer,
-    /// The cartridge's data that needs no writing, if any doesn't.
+    /// The cartridge's data as it was last loaded or written. `None` forces a write.
     stored: Option<Vec<u8>>,
     /// The data that is to be written next, and its file.
     wanted: Option<(Vec<u8>, Vec<u8>)>,
@@ -92,7 +92,7 @@ impl BatterySave {
     /// Puts the game's save in the cartridge, unless there is a [`question`](Self::question).
     ///
     /// Returns `false` if a file was not understood and no copy could be made of it either. Our own
-    /// writes try again to make one first, but nobody else's should replace that file.
+    /// writes retry the copy first, but the caller must not let anything else replace that file.
     pub fn load(&mut self, cartridge: &mut Cartridge) -> bool {
         self.try_load(cartridge).unwrap_or_else(|error| {
             lock(&self.shared).writer.started_blind = true;
@@ -109,11 +109,11 @@ impl BatterySave {
         {
             let [save, kept] = [plain_name, &kept].map(|name| files.describe(name));
             self.tell(format!(
-                "{save} has changed, so it is loaded. What you played while it was read-only is \
-                 kept as {kept}."
+                "{save} has changed, so it is loaded. What you played while it could not be \
+                 written is kept as {kept}."
             ));
         }
-        let owner = Owner::read(files, plain_name)?;
+        let owner = Owner::at(&self.place, self.rom)?;
         let search = Search {
             place: &self.place,
             rom: self.rom,

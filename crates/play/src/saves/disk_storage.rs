@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
-use nestegg_files::{folder_of, with_ending};
+use nestegg_files::{Draft, folder_of, with_ending};
 
 use super::{Entry, Storage};
 use crate::SaveFormat;
@@ -66,7 +66,14 @@ impl Storage for DiskStorage {
     fn replace(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let path = self.path(name);
         fs::create_dir_all(folder_of(&path))?;
-        nestegg_files::write(path, bytes).map_err(nestegg_files::Error::into_cause)
+        let is_new = !path.exists();
+        nestegg_files::write(&path, bytes).map_err(nestegg_files::Error::into_cause)?;
+        // `write` syncs only a file that replaces another. A new file needs it too, because it may
+        // be the backup of the one that is replaced next.
+        if is_new && let Ok(file) = fs::File::options().write(true).open(path) {
+            let _ = file.sync_all();
+        }
+        Ok(())
     }
 
     fn remove(&self, name: &str) -> io::Result<()> {
@@ -75,6 +82,10 @@ impl Storage for DiskStorage {
             fs::remove_file(path)?;
         }
         Ok(())
+    }
+
+    fn is_read_only(&self, name: &str) -> bool {
+        Draft::try_out(&self.path(name)).is_err()
     }
 
     fn describe(&self, name: &str) -> String {

@@ -4,11 +4,14 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
+use sha2::{Digest, Sha256};
+
+use super::place::untagged;
 use super::{Entry, Storage};
 
-/// Starts the name of a stand-in for a file that exists. That file's CRC-32 follows.
+/// Starts the name of a stand-in for a file that exists. That file's fingerprint follows.
 const STANDS_IN_FOR: &str = ".over-";
-const CRC_DIGITS: usize = 8;
+const FINGERPRINT_DIGITS: usize = 8;
 
 /// A game's [`Storage`], and perhaps a spare one for when that can't be written.
 ///
@@ -20,16 +23,23 @@ pub struct Files {
     spare: Option<Arc<dyn Storage>>,
 }
 
+/// Tells files apart. A CRC-32 would not: all saves of a game that stores their CRC-32 in them have
+/// the same one.
+pub(super) fn fingerprint(file: &[u8]) -> u32 {
+    let [a, b, c, d, ..] = Sha256::digest(file).0;
+    u32::from_be_bytes([a, b, c, d])
+}
+
 fn stand_in_name(name: &str, real: Option<&[u8]>) -> String {
     match real {
-        Some(real) => format!("{STANDS_IN_FOR}{:08x}{name}", crc32fast::hash(real)),
+        Some(real) => format!("{STANDS_IN_FOR}{:08x}{name}", fingerprint(real)),
         None => name.to_owned(),
     }
 }
 
 fn real_name(stand_in: &str) -> &str {
     let rest = stand_in.strip_prefix(STANDS_IN_FOR);
-    rest.and_then(|rest| rest.get(CRC_DIGITS..))
+    rest.and_then(|rest| rest.get(FINGERPRINT_DIGITS..))
         .unwrap_or(stand_in)
 }
 
@@ -66,7 +76,7 @@ impl Files {
         io::Error::new(error.kind(), message)
     }
 
-    /// Those that were written last come first.
+    /// The most recently written files come first.
     pub(super) fn list(&self, prefix: &str) -> io::Result<Vec<Entry>> {
         let mut entries = self.home.list(prefix)?;
         if let Some(spare) = &self.spare {
@@ -111,11 +121,10 @@ impl Files {
             let real = self.home.read(name)?;
             let present = stand_in_name(name, real.as_deref());
             // An old stand-in for these very bytes would hide them once they are written.
-            let hiding = stand_in_name(name, Some(bytes));
-            if hiding == present {
-                return spare.remove(&present);
+            spare.remove(&stand_in_name(name, Some(bytes)))?;
+            if real.as_deref() == Some(bytes) {
+                return Ok(());
             }
-            spare.remove(&hiding)?;
             match self.home.replace(name, bytes) {
                 // The stand-in has given way already, so it does no harm if it stays.
                 Ok(()) => _ = spare.remove(&present),
@@ -135,9 +144,8 @@ impl Files {
         self.home.remove(name)
     }
 
-    /// Finds out by writing a file's own bytes back to it.
-    pub(super) fn is_writable(&self, name: &str, bytes: &[u8]) -> bool {
-        self.home.replace(name, bytes).is_ok()
+    pub(super) fn needs_stand_in(&self, name: &str) -> bool {
+        self.home.is_read_only(name)
     }
 
     /// Sets aside each stand-in for this file that has given way, and returns their new names.
@@ -171,7 +179,7 @@ impl Files {
         Ok(numbered)
     }
 
-    /// The name that follows the last of those.
+    /// The name for the next [numbered](Self::numbered) file.
     pub(super) fn unused_name(&self, prefix: &str, suffix: &str) -> io::Result<String> {
         let last = self.numbered(prefix, suffix)?.pop();
         let mut number = last.map_or(0, |(number, _)| number);
@@ -183,6 +191,16 @@ impl Files {
                 return Ok(name);
             }
         }
+    }
+
+    /// The saves of other ROMs, and those that were set aside, the latest first.
+    pub(super) fn saves_not_in_use(&self, plain_name: &str) -> io::Result<Vec<Entry>> {
+        let set_aside = format!("{plain_name}-");
+        let mut entries = self.list(".")?;
+        entries.retain(|entry| {
+            entry.name.starts_with(&set_aside) || untagged(&entry.name) == Some(plain_name)
+        });
+        Ok(entries)
     }
 
     /// Keeps what `.sav` holds as `.sav-N.bak` for good, unless such a file holds it already.

@@ -4,8 +4,8 @@
 
 use std::io;
 
-use super::Files;
 use super::place::{RomId, tagged};
+use super::{Files, Place};
 
 /// What the record holds while the save passes from one ROM to another.
 const NOBODY: &str = "nobody";
@@ -16,7 +16,7 @@ pub(super) enum Owner {
     Unrecorded,
     /// The ROM with this hash, in hex.
     Rom(String),
-    /// A crash came while the save was passing on, so the file may be either ROM's.
+    /// The file may be any ROM's: a crash came while it was passing on, or the record is lost.
     Nobody,
 }
 
@@ -33,6 +33,16 @@ impl Owner {
                 Self::Rom(hash.to_owned())
             }
             _ => Self::Unrecorded,
+        })
+    }
+
+    /// The owner of a place's save, as far as this ROM is concerned. If the record has been deleted,
+    /// a ROM that has a tagged save must not take another's for its own.
+    pub(super) fn at(place: &Place, rom: RomId) -> io::Result<Self> {
+        let (files, save) = (&place.files, place.battery_name);
+        Ok(match Self::read(files, save)? {
+            Self::Unrecorded if files.read(&rom.tagged(save))?.is_some() => Self::Nobody,
+            owner => owner,
         })
     }
 

@@ -54,8 +54,11 @@ pub enum Relation {
     Namesake,
     /// It holds this game, from which a patch has made the one that is played.
     Original(Box<Game>),
+    /// It holds a patched version of this game. Only the files of the very same ROM are taken, which
+    /// is the case once the patch has been applied to the ROM's own file.
+    Patched,
     /// It holds stand-ins that don't record which file they replaced, as earlier releases wrote
-    /// them. Nothing writes them any more, so for these alone the date is a guide.
+    /// them. These alone are judged by their date.
     UnmarkedStandIns,
 }
 

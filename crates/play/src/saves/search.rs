@@ -4,11 +4,11 @@ use std::time::Duration;
 use std::{fmt, io};
 
 use super::owner::Owner;
-use super::place::{RomId, untagged};
+use super::place::RomId;
 use super::{Files, NewRom, Place, Relation};
 use crate::{SaveFormat, SaveTrouble};
 
-/// More than these would only confuse.
+/// A longer list would only confuse the player.
 const MOST_OFFERS: usize = 5;
 
 /// A choice of battery saves that only the player can make. It displays as the text to show.
@@ -101,9 +101,11 @@ impl Search<'_> {
             (Some(own), Some(stand_in)) => Ok(self.either(name, own, stand_in)),
             (Some(own), None) => Ok(Start::Own(name, own)),
             (None, Some(stand_in)) => Ok(Start::Copy(stand_in)),
-            (None, None) if *owner == Owner::Unrecorded => self.among_relatives(),
-            (None, None) if name == self.place.battery_name => Ok(Start::Blank),
-            (None, None) => self.among_earlier_roms(),
+            // The player has deleted the save.
+            (None, None) if *owner != Owner::Unrecorded && name == self.place.battery_name => {
+                Ok(Start::Blank)
+            }
+            (None, None) => self.among_other_roms(owner),
         }
     }
 
@@ -125,14 +127,13 @@ impl Search<'_> {
         if stand_in.file == own || stand_in.age >= age {
             return Start::Own(name, own);
         }
-        let needed_stand_in = !files.is_writable(&name, &own);
         let own = Offer {
             description: files.describe(&name),
             age,
             file: own,
         };
         let mut offers = vec![own, stand_in];
-        if needed_stand_in {
+        if files.needs_stand_in(&name) {
             offers.reverse();
         }
         Start::Ask(Question {
@@ -141,30 +142,22 @@ impl Search<'_> {
         })
     }
 
-    fn among_earlier_roms(&self) -> io::Result<Start> {
-        let Place {
-            files,
-            battery_name,
-            ..
-        } = self.place;
-        let last = Offer::read(files, battery_name)?;
-        if self.place.new_rom == NewRom::Update {
-            let last = last.filter(|offer| self.holds_progress(offer));
-            return Ok(last.map_or(Start::Blank, Start::Copy));
-        }
-        let mut offers = Vec::from_iter(last);
-        for entry in files.list(".")? {
-            if untagged(&entry.name) == Some(battery_name) {
-                offers.extend(Offer::read(files, &entry.name)?);
-            }
-        }
-        Ok(self.ask_about(offers))
-    }
-
-    fn among_relatives(&self) -> io::Result<Start> {
-        let plain_name = self.place.battery_name;
+    /// For a ROM that has never saved here.
+    fn among_other_roms(&self, owner: &Owner) -> io::Result<Start> {
+        let (place, plain_name) = (self.place, self.place.battery_name);
         let mut offers = Vec::new();
-        for (relation, files) in &self.place.relatives {
+        if *owner != Owner::Unrecorded {
+            if place.new_rom == NewRom::Update {
+                let last = Offer::read(&place.files, plain_name)?;
+                let last = last.filter(|offer| self.holds_progress(offer));
+                return Ok(last.map_or(Start::Blank, Start::Copy));
+            }
+            offers = self.all_saves_in(&place.files)?;
+        }
+        for (relation, files) in &place.relatives {
+            if matches!(relation, Relation::UnmarkedStandIns) {
+                continue;
+            }
             let same_rom = if Owner::read(files, plain_name)? == Owner::of(self.rom) {
                 plain_name.to_owned()
             } else {
@@ -173,17 +166,30 @@ impl Search<'_> {
             if let Some(offer) = Offer::read(files, &same_rom)? {
                 return Ok(Start::Copy(offer));
             }
-            let Some(mut offer) = Offer::read(files, plain_name)? else {
-                continue;
-            };
-            if let Relation::Original(original) = relation
-                && let Some(file) = self.format.carried_from(original.cartridge(), &offer.file)
-            {
-                offer.file = file;
+            match relation {
+                Relation::Namesake => offers.extend(Offer::read(files, plain_name)?),
+                Relation::Original(original) => {
+                    for mut offer in self.all_saves_in(files)? {
+                        let carried = self.format.carried_from(original.cartridge(), &offer.file);
+                        offer.file = carried.unwrap_or(offer.file);
+                        offers.push(offer);
+                    }
+                }
+                Relation::Patched | Relation::UnmarkedStandIns => {}
             }
-            offers.push(offer);
         }
         Ok(self.ask_about(offers))
+    }
+
+    /// The save with the plain name, then the others. A file that was set aside may be this ROM's
+    /// own, which another ROM found with no record of its owner.
+    fn all_saves_in(&self, files: &Files) -> io::Result<Vec<Offer>> {
+        let plain_name = self.place.battery_name;
+        let mut offers = Vec::from_iter(Offer::read(files, plain_name)?);
+        for entry in files.saves_not_in_use(plain_name)? {
+            offers.extend(Offer::read(files, &entry.name)?);
+        }
+        Ok(offers)
     }
 
     /// A save that doesn't fit the cartridge is another game's, and a blank one is no loss.

@@ -46,6 +46,11 @@ pub trait Storage: Debug + Send + Sync {
     /// If it may still exist.
     fn remove(&self, name: &str) -> io::Result<()>;
 
+    /// Whether a file is known to be protected from [`replace`](Self::replace).
+    fn is_read_only(&self, _name: &str) -> bool {
+        false
+    }
+
     /// What to call a file when telling the player about it. Keep it short.
     fn describe(&self, name: &str) -> String;
 }

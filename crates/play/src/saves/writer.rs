@@ -45,7 +45,7 @@ impl Writer {
 
     pub(super) fn write(&mut self, file: &[u8]) -> io::Result<()> {
         let plain_name = self.place.battery_name;
-        let owner = Owner::read(self.files(), plain_name)?;
+        let owner = Owner::at(&self.place, self.rom)?;
         let name = self.place.battery_name_of(self.rom, &owner);
         let held = self.files().read(&name);
         if self.started_blind && !matches!(held, Ok(None)) {

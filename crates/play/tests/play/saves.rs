@@ -9,7 +9,7 @@ use nestegg::Cartridge;
 use nestegg::cartridge::Disk;
 use nestegg_play::{
     Files, Game, Input, NewRom, Place, Relation, Rewound, RomFile, SaveError, Saves, Session,
-    Setup, Undoable,
+    Setup, Storage, Undoable,
 };
 
 use storage::Memory;
@@ -377,4 +377,43 @@ fn a_patched_disk_gets_the_files_that_the_original_saved() {
             .question()
             .is_none()
     );
+}
+
+#[test]
+fn saves_that_hold_their_own_crc_are_told_apart() {
+    let (home, spare) = (Memory::default(), Memory::default());
+    let open = || {
+        let files = Files::new(home.clone()).with_spare(spare.clone());
+        Sitting::open(game(1), Place::new(files))
+    };
+    let save_with_crc = |sitting: &mut Sitting, progress: u32| {
+        sitting.reach(progress);
+        let cartridge = sitting.session.console_mut().cartridge_mut();
+        let crc = crc32fast::hash(&progress.to_le_bytes());
+        cartridge.save_data_mut().unwrap()[4..8].copy_from_slice(&crc.to_le_bytes());
+        sitting.saves.flush(&sitting.session).unwrap();
+    };
+    let mut sitting = open();
+    let state = sitting.state();
+    for progress in 1..4 {
+        save_with_crc(&mut sitting, progress);
+        assert_eq!(open().progress(), progress);
+        sitting.load(&state);
+    }
+    assert_eq!(backups(&home), [1, 2, 3]);
+}
+
+#[test]
+fn a_rom_finds_its_tagged_save_when_the_record_of_the_owner_is_deleted() {
+    let storage = Memory::default();
+    Sitting::at(&storage, 1).quit_at(7);
+    let mut second = Sitting::at(&storage, 2);
+    second.answer(None);
+    second.quit_at(9);
+    storage.remove(".sav.owner").unwrap();
+    assert_eq!(Sitting::at(&storage, 1).progress(), 7);
+    // The other ROM's save had to be set aside, and is offered after the first one's.
+    let mut second = Sitting::at(&storage, 2);
+    second.answer(Some(1));
+    assert_eq!(second.progress(), 9);
 }

@@ -1,21 +1,23 @@
 //! Where a game's own files live: beside its ROM, or else in the user's data folder.
 
-use std::fs;
 use std::path::{self, Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::Result;
-use nestegg_files::{folder_of, resolve};
-use nestegg_play::{DiskStorage, Files, Game, NewRom, Place, Relation, Storage};
+use nestegg_files::{folder_of, resolve, with_ending};
+use nestegg_play::{DiskStorage, Files, Game, NewRom, PATCH_EXTENSIONS, Place, Relation, Storage};
 use nestegg_toolkit::project::Project;
 
 use crate::game::Origin;
 
 /// In the data folder, this has the files that could not be written beside a ROM.
 const STAND_INS: &str = "stand-ins";
-/// Beside files in the data folder, this holds the path that they stand in for.
+/// Beside files in the data folder, this holds their ROM's hash and the path that they stand in for.
 const NOTE: &str = ".from";
-/// How the names of the files that hold progress start.
-const PROGRESS: [&str; 5] = [".sav", ".over-", ".state", ".resume", ".backups/"];
+/// How the names of the files that hold progress start, beside a ROM.
+const PROGRESS: &[&str] = &[".sav", ".state", ".resume", ".backups/"];
+/// The same among stand-ins, where a game has no other files.
+const ALL_FILES: &[&str] = &[".", ".backups/"];
 
 /// One game's files: where they belong, and where they go if that can't be written.
 #[derive(Debug)]
@@ -28,7 +30,7 @@ impl Location {
     pub(super) fn of(origin: &Origin, game: &Game, data_folder: &Path) -> Self {
         let home = match (&origin.patch, origin.path()) {
             // `game.ips` beside `game.nes` saves as `game.ips.sav`, and `hack.ips` as `hack.sav`.
-            (Some(patch), Some(rom)) if patch.file_stem() == rom.file_stem() => patch.clone(),
+            (Some(patch), Some(rom)) if is_beside(patch, rom) => patch.clone(),
             (Some(patch), _) => without_extension(patch),
             (None, Some(rom)) => match project_of(rom) {
                 // `build/` may be deleted, and the ROM's name changes with the folder's.
@@ -42,7 +44,7 @@ impl Location {
 
     fn at(home: PathBuf, data_folder: &Path) -> Self {
         let name = home.file_name().unwrap_or_default().display();
-        let name = format!("{name}-{:08x}", crc32fast::hash(&note_for(&home)));
+        let name = format!("{name}-{:08x}", crc32fast::hash(&full_path(&home)));
         Self {
             spare: DiskStorage(data_folder.join(STAND_INS).join(name)),
             home: DiskStorage(home),
@@ -55,8 +57,23 @@ impl Location {
 
     /// Tells the save policy all that we know about where the game's progress may be.
     pub(super) fn place(&self, origin: &Origin, game: &Game, data_folder: &Path) -> Place {
-        self.follow_moved_folder();
+        if let Err(error) = self.follow_moved_folder(game) {
+            log::info!("{error:#}");
+        }
         let mut place = Place::new(self.files());
+        // A hack's next version may be in another format, or be applied to the ROM's own file.
+        let stem = origin.patch.as_deref().or(origin.path());
+        if let Some(stem) = &stem.map(without_extension) {
+            let homes = PATCH_EXTENSIONS.map(|ending| with_ending(stem, &format!(".{ending}")));
+            for home in homes.into_iter().filter(|home| *home != self.home.0) {
+                let relation = match origin.patch {
+                    Some(_) => Relation::Namesake,
+                    None => Relation::Patched,
+                };
+                let files = Self::at(home, data_folder).files();
+                place.relatives.push((relation, files));
+            }
+        }
         if origin.patch.is_some() {
             let mut unpatched = origin.clone();
             unpatched.patch = None;
@@ -85,24 +102,38 @@ impl Location {
             .map(|file| file.path())
             .filter(|path| path.extension() == rom.extension());
         for rom in [rom.to_owned()].into_iter().chain(roms) {
-            copy_progress(&DiskStorage(without_extension(&rom)), &self.home);
-        }
-    }
-
-    /// A read-only folder that has moved, or is mounted elsewhere now, keeps its stand-ins.
-    fn follow_moved_folder(&self) {
-        for (stem, note) in notes_in(folder_of(&self.spare.0), NOTE) {
-            let old_home = PathBuf::from(String::from_utf8_lossy(&note).into_owned());
-            if old_home.file_name() == self.home.0.file_name() && !folder_of(&old_home).exists() {
-                copy_progress(&DiskStorage(stem), &self.spare);
+            let from = DiskStorage(without_extension(&rom));
+            if let Err(error) = copy_files(&from, &self.home, PROGRESS) {
+                log::warn!("can't copy the saves of {}: {error}", rom.display());
             }
         }
     }
 
-    /// Notes which path any stand-ins are for, so that a move can be followed.
-    pub(super) fn note_stand_ins(&self) -> Result<()> {
-        if !self.spare.list(".")?.is_empty() && self.spare.read(NOTE)?.is_none() {
-            self.spare.replace(NOTE, &note_for(&self.home.0))?;
+    /// A read-only folder that has moved, or is mounted elsewhere now, keeps its stand-ins.
+    fn follow_moved_folder(&self, game: &Game) -> Result<()> {
+        for (stem, note) in notes_in(folder_of(&self.spare.0), NOTE) {
+            let Some(old_home) = note.strip_prefix(&game.cartridge().rom_hash()) else {
+                continue;
+            };
+            let old_home = PathBuf::from(&*String::from_utf8_lossy(old_home));
+            let old_spare = DiskStorage(stem);
+            if old_home.file_name() == self.home.0.file_name()
+                && !folder_of(&old_home).exists()
+                && copy_files(&old_spare, &self.spare, ALL_FILES)?
+            {
+                self.note_stand_ins(game)?;
+                // The next move must find the copies, which play will have changed.
+                old_spare.remove(NOTE)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes which ROM and path any stand-ins are for, so that a move can be followed.
+    pub(super) fn note_stand_ins(&self, game: &Game) -> Result<()> {
+        let note = [&game.cartridge().rom_hash()[..], &full_path(&self.home.0)].concat();
+        if !self.spare.list(".")?.is_empty() && self.spare.read(NOTE)?.as_ref() != Some(&note) {
+            self.spare.replace(NOTE, &note)?;
         }
         Ok(())
     }
@@ -133,8 +164,12 @@ fn project_of(rom: &Path) -> Option<PathBuf> {
     Project::folder_that_builds(&resolve(rom)).map(Path::to_owned)
 }
 
+fn is_beside(patch: &Path, rom: &Path) -> bool {
+    full_path(&without_extension(patch)) == full_path(&without_extension(rom))
+}
+
 /// The same bytes for a game's files, however their folder was reached.
-fn note_for(home: &Path) -> Vec<u8> {
+fn full_path(home: &Path) -> Vec<u8> {
     let path = resolve(folder_of(home)).join(home.file_name().unwrap_or_default());
     path.into_os_string().into_encoded_bytes()
 }
@@ -160,22 +195,22 @@ fn unmarked_stand_ins(rom: &Path, game: &Game, data_folder: &Path) -> Vec<PathBu
     stems
 }
 
-/// Does nothing if `to` has any progress already.
-fn copy_progress(from: &DiskStorage, to: &DiskStorage) {
-    let progress_in = |storage: &DiskStorage| {
-        let lists = PROGRESS.map(|prefix| storage.list(prefix).unwrap_or_default());
-        lists.concat()
+/// Copies the files whose names start with one of `prefixes`, unless `to` has any such file already.
+/// Returns whether it did.
+fn copy_files(from: &DiskStorage, to: &DiskStorage, prefixes: &[&str]) -> io::Result<bool> {
+    let files_in = |storage: &DiskStorage| -> Vec<_> {
+        let lists = prefixes.iter().flat_map(|prefix| storage.list(prefix));
+        lists.flatten().collect()
     };
-    if !progress_in(to).is_empty() {
-        return;
+    if !files_in(to).is_empty() {
+        return Ok(false);
     }
-    for entry in progress_in(from) {
-        if let Ok(Some(bytes)) = from.read(&entry.name)
-            && let Err(error) = to.replace(&entry.name, &bytes)
-        {
-            log::warn!("can't copy {}: {error}", from.path(&entry.name).display());
+    for entry in files_in(from) {
+        if let Some(bytes) = from.read(&entry.name)? {
+            to.replace(&entry.name, &bytes)?;
         }
     }
+    Ok(true)
 }
 
 /// Many ROMs are called game.nes, so the start of the hash is added.

@@ -145,14 +145,14 @@ impl Playing {
     /// Returns when the battery save is on the disk.
     pub(super) fn flush(&self) -> Result<()> {
         self.saves.flush(&self.session)?;
-        if let Err(error) = self.location.note_stand_ins() {
+        if let Err(error) = self.location.note_stand_ins(self.session.game()) {
             log::info!("{error:#}");
         }
         Ok(())
     }
 }
 
-/// The way out that is left when an error or a panic has cut the others short.
+/// Writes the battery save even if an error or a panic ends the game.
 impl Drop for Playing {
     fn drop(&mut self) {
         if let Err(error) = self.flush() {

@@ -67,6 +67,8 @@ fn a_stand_in_is_the_first_choice_only_while_the_real_file_is_read_only() {
         let mut permissions = save.metadata().unwrap().permissions();
         permissions.set_readonly(is_read_only);
         fs::set_permissions(save, permissions).unwrap();
+        // Leaving without an answer decides nothing.
+        start(&folder, "@locked/game.nes").quit();
         let mut player = start(&folder, "@locked/game.nes");
         assert_eq!(player.menu.page(), Some(&Page::WhichSave));
         player.tap("Return");

@@ -280,9 +280,66 @@ fn a_stand_in_reaches_no_other_folder_and_follows_its_own_when_that_moves() {
     assert_eq!(sitting(&folder, "@ann/game.nes", 1), 0);
     assert_eq!(sitting(&folder, "@bob/game.nes", 80), 0);
     assert_eq!(sitting(&folder, "@bob/../ann/game.nes", 2), 1);
-    fs::rename(folder.path("ann"), folder.path("moved")).unwrap();
-    assert_eq!(sitting(&folder, "@moved/game.nes", 3), 2);
+    let mut last = folder.path("ann");
+    for progress in 2..9 {
+        let moved = format!("moved{progress}");
+        fs::rename(last, folder.path(&moved)).unwrap();
+        let words = format!("@{moved}/game.nes");
+        assert_eq!(sitting(&folder, &words, progress + 1), progress);
+        last = folder.path(&moved);
+    }
     assert_eq!(sitting(&folder, "@bob/game.nes", 81), 80);
+
+    fs::remove_dir_all(last).unwrap();
+    folder.write("game.nes", rom::other_game());
+    assert_eq!(sitting(&folder, "@game.nes", 1), 0);
+}
+
+/// A patch that sets a byte of the ROM that no test's program uses.
+fn patch(byte: u8) -> Vec<u8> {
+    [&b"PATCH\0\x10\0\0\x01"[..], &[byte], b"EOF"].concat()
+}
+
+#[test]
+fn a_hack_keeps_its_progress_in_another_format_and_once_it_is_applied_to_the_rom() {
+    let folder = Scratch::with_game();
+    folder.write("game.ips", patch(1));
+    sitting(&folder, "@game.nes", 50);
+    fs::remove_file(folder.path("game.ips")).unwrap();
+    assert_eq!(sitting(&folder, "@game.nes", 7), 0);
+
+    // A patch's format is known by its contents, so an IPS patch serves here.
+    folder.write("game.bps", patch(2));
+    assert_eq!(sitting(&folder, "@game.nes", 51), 50);
+    fs::remove_file(folder.path("game.bps")).unwrap();
+    let patched = nestegg_play::patch(&rom::counter(), &patch(2));
+    folder.write("game.nes", patched.unwrap());
+    assert_eq!(sitting(&folder, "@game.nes", 52), 51);
+}
+
+#[test]
+fn a_second_hack_is_offered_the_originals_save_too() {
+    let folder = Scratch::with_game();
+    sitting(&folder, "@game.nes", 7);
+    folder.write("game.ips", patch(1));
+    sitting(&folder, "@game.nes", 50);
+    folder.write("game.ips", patch(2));
+    let mut player = start(&folder, "@game.nes");
+    // The help must not be a way round the question.
+    player.tap("F1");
+    player.tap("Escape");
+    player.choose(&["game.sav"]);
+    assert_eq!(player.saved_game()[99], 7);
+}
+
+#[test]
+fn a_patch_in_another_folder_saves_there_though_it_has_the_roms_name() {
+    let folder = Scratch::with_game();
+    fs::create_dir(folder.path("hacks")).unwrap();
+    folder.write("hacks/game.ips", patch(1));
+    folder.write("hacks/game.sav", [5; 8192]);
+    assert_eq!(sitting(&folder, "@game.nes --patch @hacks/game.ips", 6), 5);
+    assert_eq!(folder.read("hacks/game.sav")[99], 6);
 }
 
 #[test]

@@ -36,7 +36,7 @@ impl Symbols {
         self.find_global(path)
     }
 
-    /// Every variable in RAM, by a name that means it alone. Those of libraries come last.
+    /// Every variable in RAM, by a name that means it alone. C's come first, and libraries' last.
     pub(crate) fn variables(&self) -> Vec<(String, Named)> {
         let table = self.table();
         let is_shown = |&index: &usize| {
@@ -47,7 +47,8 @@ impl Symbols {
         let mut shown: Vec<usize> = (0..table.symbols.len()).filter(is_shown).collect();
         shown.sort_by_key(|&index| {
             let symbol = &table.symbols[index];
-            (table.is_in_library(symbol), symbol.target)
+            let is_from_c = self.c().globals.contains_key(&index);
+            (table.is_in_library(symbol), !is_from_c, symbol.target)
         });
         let named = |index: usize| {
             let symbol = &table.symbols[index];

@@ -108,7 +108,8 @@ impl<'a> Scope<'a> {
         locals
     }
 
-    /// Every variable in RAM, in order of address: the program's own, and then those of libraries.
+    /// Every variable in RAM, in order of address: the program's C variables, its other ones, and
+    /// then those of libraries.
     pub fn globals(&self) -> Vec<(String, Value)> {
         let variables = self.symbols.variables().into_iter();
         variables

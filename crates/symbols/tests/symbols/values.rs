@@ -151,7 +151,7 @@ fn values_are_shown_taken_apart_and_set() {
     let globals = Scope::new(game.symbols(), game.console()).globals();
     let names: Vec<&str> = globals.iter().map(|global| &*global.0).collect();
     assert!(
-        names.starts_with(&["frames"]) && names.contains(&"grid"),
+        names.starts_with(&["player"]) && names.contains(&"frames") && names.contains(&"grid"),
         "{names:?}"
     );
 }

@@ -44,8 +44,8 @@ pub use harness::{Args, Harness, Returned};
 pub use nestegg::{self, Buttons};
 pub use nestegg_play::{Input, InputScript};
 pub use nestegg_symbols::{
-    CallStack, Entry, Executed, Expression, Flow, NameError, Place, Scope, SourceLine, StackFrame,
-    Symbols, SymbolsError, Target, Value, run_observed,
+    CallStack, Executed, Expression, NameError, Place, Scope, Symbols, SymbolsError, Value,
+    run_observed,
 };
 pub use picture::{Image, Overlay, Scroll, SolidIds, SolidIdsError, Sprite, views};
 pub use profile::{Cycles, Profile, Profiler, Routine};

@@ -17,9 +17,9 @@ use super::uninit::Uninit;
 use super::usage::{Doubt, Usage};
 use super::wild::Wild;
 use super::{Check, Finding, Findings, Kind, Report, Seen};
-use crate::observe::{Onlooker, register};
+use crate::observe::{Flow, Onlooker, register};
 use crate::waiting::{GameFrames, Waiting};
-use crate::{Executed, Flow, Harness, Place};
+use crate::{Executed, Harness, Place};
 
 /// The checks of a [`Check`], for a debugger that stops on findings. Call [`observe`](Self::observe)
 /// once for every step since power-on, and [`end_frame`](Self::end_frame) after every frame.

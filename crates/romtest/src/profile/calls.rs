@@ -1,9 +1,8 @@
 //! The tree of calls, with the cycles of each path through it.
 
 use nestegg::Console;
+use nestegg_symbols::{CallStack, Entry, Executed, Flow, Place, Symbols};
 use rustc_hash::FxHashMap;
-
-use crate::{CallStack, Entry, Executed, Flow, Place, Symbols};
 
 /// A runaway program makes new paths without end. Past this many, callees count as their caller.
 const MAX_PATHS: usize = 1 << 16;

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use nestegg_romtest::{CallStack, Entry, Harness, Scope, run_observed};
+use nestegg_romtest::Harness;
+use nestegg_symbols::{CallStack, Entry, Scope, run_observed};
 
 use crate::program::Program;
 

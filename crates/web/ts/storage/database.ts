@@ -1,4 +1,4 @@
-// The browser's database. It is not release 0.1.0's, which other pages of the site may still use.
+// The browser's database. The first web player's is read by `old-database.ts`.
 
 /** Where a game is played. The fields that two places share make them relatives. */
 export interface Place {

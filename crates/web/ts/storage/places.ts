@@ -3,7 +3,7 @@ import * as database from "./database.js";
 import type { Place } from "./database.js";
 import { type Files, Folder, THIS_PAGE_LOAD } from "./folder.js";
 import * as journal from "./journal.js";
-import * as oldRelease from "./release-0.1.js";
+import * as oldDatabase from "./old-database.js";
 
 /** Each is read into memory, and a game on itch.io gains one with every upload. */
 const MOST_RELATIVES = 12;
@@ -51,7 +51,7 @@ export async function open(place: Place, otherIds: string[]): Promise<Home> {
     const own = Folder.of(place);
     const folders = related.slice(0, MOST_RELATIVES).map((other) => Folder.of(other));
     await Promise.all([own, ...folders].map((folder) => folder.load()));
-    const relatives = [...folders, ...(await oldRelease.relativesOf(place))];
+    const relatives = [...folders, ...(await oldDatabase.relativesOf(place))];
     relatives.sort((a, b) => Number(a.place.isSpare ?? 0) - Number(b.place.isSpare ?? 0));
     return { own, relatives };
   } catch (failure) {

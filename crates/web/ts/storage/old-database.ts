@@ -1,5 +1,5 @@
-// Shows what release 0.1.0 stored as files. It is left where it is, because pages of that release
-// may share the site, and it doesn't record which page a game was on.
+// Shows what the first web player stored as files. It is left where it is, because pages with that
+// player may share the site, and it doesn't record which page a game was on.
 import { type Place, type StoredFile, result } from "./database.js";
 import { Files, hex } from "./folder.js";
 import { fromBase64, texts } from "./journal.js";

@@ -1,5 +1,5 @@
-// What release 0.1.0 stored still opens. The fixture is its database and local storage, recorded
-// in Chromium after playing the builds of the counter that are named below, and `eggs`.
+// What the first web player (51db0c3) stored still opens. The fixture is its database and local
+// storage, recorded in Chromium after playing `eggs` and the builds of the counter named below.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -29,7 +29,7 @@ interface Recording {
   localStorage: Record<string, string>;
 }
 
-const FIXTURE = gunzipSync(readFileSync(join(PACKAGE, "test/fixtures/storage-0.1.0.json.gz")));
+const FIXTURE = gunzipSync(readFileSync(join(PACKAGE, "test/fixtures/stored-by-51db0c3.json.gz")));
 
 async function returningVisitor(t: TestContext): Promise<Page> {
   const page = await visit(t, "blank.html");
@@ -140,7 +140,7 @@ test("picked files, and games that are known by their address, have theirs", asy
   assert.equal(await go(page, "plain.html"), 4);
 });
 
-test("a new visitor gets no empty database, which would break pages of that release", async (t) => {
+test("a new visitor gets no empty database, which would break pages with that player", async (t) => {
   const page = await visit(t, "");
   await pick(page, "game", "game.nes", counter());
   await start(page);

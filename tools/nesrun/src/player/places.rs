@@ -12,7 +12,8 @@ use crate::game::Origin;
 
 /// In the data folder, this has the files that could not be written beside a ROM.
 const STAND_INS: &str = "stand-ins";
-/// Beside files in the data folder, this holds their ROM's hash and the path that they stand in for.
+/// Beside files in the data folder, this holds their folder's signature and the path that they
+/// stand in for.
 const NOTE: &str = ".from";
 /// How the names of the files that hold progress start, beside a ROM.
 const PROGRESS: &[&str] = &[".sav", ".state", ".resume", ".backups/"];
@@ -109,10 +110,18 @@ impl Location {
         }
     }
 
+    /// What a folder is recognised by after a move: its ROM, and the save that is really in it.
+    fn signature(&self, game: &Game) -> Vec<u8> {
+        let save = self.home.read(".sav").ok().flatten().unwrap_or_default();
+        let checksum = crc32fast::hash(&save).to_be_bytes();
+        [&game.cartridge().rom_hash()[..], &checksum].concat()
+    }
+
     /// A read-only folder that has moved, or is mounted elsewhere now, keeps its stand-ins.
     fn follow_moved_folder(&self, game: &Game) -> Result<()> {
+        let signature = self.signature(game);
         for (stem, note) in notes_in(folder_of(&self.spare.0), NOTE) {
-            let Some(old_home) = note.strip_prefix(&game.cartridge().rom_hash()) else {
+            let Some(old_home) = note.strip_prefix(&signature[..]) else {
                 continue;
             };
             let old_home = PathBuf::from(&*String::from_utf8_lossy(old_home));
@@ -129,9 +138,9 @@ impl Location {
         Ok(())
     }
 
-    /// Notes which ROM and path any stand-ins are for, so that a move can be followed.
+    /// Notes which folder any stand-ins are for, so that a move can be followed.
     pub(super) fn note_stand_ins(&self, game: &Game) -> Result<()> {
-        let note = [&game.cartridge().rom_hash()[..], &full_path(&self.home.0)].concat();
+        let note = [self.signature(game), full_path(&self.home.0)].concat();
         if !self.spare.list(".")?.is_empty() && self.spare.read(NOTE)?.as_ref() != Some(&note) {
             self.spare.replace(NOTE, &note)?;
         }

@@ -293,6 +293,12 @@ fn a_stand_in_reaches_no_other_folder_and_follows_its_own_when_that_moves() {
     fs::remove_dir_all(last).unwrap();
     folder.write("game.nes", rom::other_game());
     assert_eq!(sitting(&folder, "@game.nes", 1), 0);
+    // The same ROM with a save of its own is not the folder that has gone.
+    fs::create_dir(folder.path("cat")).unwrap();
+    folder.write("cat/game.nes", rom::counter());
+    folder.write("cat/game.sav", [5; 8192]);
+    assert_eq!(sitting(&folder, "@cat/game.nes", 6), 5);
+    assert!(!folder.path("cat/game.sav-1.bak").exists());
 }
 
 /// A patch that sets a byte of the ROM that no test's program uses.

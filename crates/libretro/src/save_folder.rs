@@ -2,10 +2,11 @@
 #![forbid(unsafe_code)]
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use nestegg_play::{DiskStorage, Entry, Storage, decompress_retroarch_file};
+use nestegg::Cartridge;
+use nestegg_play::{DiskStorage, Entry, Game, Storage, decompress_retroarch_file};
 
 use crate::lock;
 
@@ -21,6 +22,8 @@ struct Known {
     /// Where the `.srm` may be, the likeliest first; nowhere if the front end doesn't say.
     candidates: Vec<DiskStorage>,
     given: Vec<u8>,
+    /// The ROM's file, or its archive.
+    content: PathBuf,
 }
 
 fn read_srm(disk: &DiskStorage) -> Option<Vec<u8>> {
@@ -49,7 +52,14 @@ impl SaveFolder {
         Self(Arc::new(Mutex::new(Known {
             candidates: names.iter().filter_map(candidate).collect(),
             given: Vec::new(),
+            content: names[0].to_owned(),
         })))
+    }
+
+    /// The game as its file has it. The front end applies any patch before we see the ROM.
+    pub(crate) fn unpatched_game(&self) -> Option<Game> {
+        let file = nestegg_files::read(&lock(&self.0).content, Cartridge::MAX_FILE_SIZE).ok()?;
+        Game::open("", file).ok()
     }
 
     pub(crate) fn is_known(&self) -> bool {

@@ -82,6 +82,11 @@ impl SaveRam {
         let data = console.cartridge().save_data().unwrap_or_default();
         if std::mem::take(&mut self.is_first_read) {
             file = self.file_within(file);
+            if !file.is_empty()
+                && let Some(original) = self.folder.unpatched_game()
+            {
+                self.battery.presume_owner(original.cartridge());
+            }
         } else if file == self.filled_with(data, file.len()) {
             return Vec::new();
         }

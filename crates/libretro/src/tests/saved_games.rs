@@ -214,3 +214,16 @@ fn a_compressed_srm_changes_hands_whole_even_if_the_front_end_then_crashes() {
     }
     assert_eq!(fs::read(srm).unwrap()[99], 1);
 }
+
+#[test]
+fn a_save_with_no_record_of_its_owner_stays_the_unpatched_roms() {
+    let _turn = start();
+    let folder = offer_save_folder();
+    let (original, mut hack) = (rom(4, BATTERY), rom(4, BATTERY));
+    hack[0x1000] ^= 1;
+    let path = folder.path().join("game.nes");
+    fs::write(&path, &original).unwrap();
+    let path = path.to_str().unwrap();
+    assert_eq!(play_as(path, &hack, &[7; 0x2000])[99], 7);
+    assert_eq!(play_as(path, &original, &[50; 0x2000])[99], 7);
+}

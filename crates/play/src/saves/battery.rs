@@ -89,6 +89,17 @@ impl BatterySave {
         &self.format
     }
 
+    /// Says whose save the file is if nothing records that. Call this before [`load`](Self::load)
+    /// with the original, if another program has patched the ROM and kept its file name.
+    pub fn presume_owner(&self, original: &Cartridge) {
+        let original = RomId(original.rom_hash());
+        if original != self.rom && matches!(Owner::at(&self.place, self.rom), Ok(Owner::Unrecorded))
+        {
+            // A storage that refuses this could not keep the original's save apart either.
+            let _ = Owner::of(original).write(&self.place.files, self.place.battery_name);
+        }
+    }
+
     /// Puts the game's save in the cartridge, unless there is a [`question`](Self::question).
     ///
     /// Returns `false` if a file was not understood and no copy could be made of it either. Our own

@@ -130,7 +130,7 @@ proptest! {
     }
 
     #[test]
-    fn a_change_in_mid_frame_is_the_same_in_both_modes(program in program(any_board()), steps in 0..20_000, change in 0..11, address: u16, value: u8) {
+    fn a_change_in_mid_frame_is_the_same_in_both_modes(program in program(any_board()), steps in 0..20_000, change in 0..13, address: u16, value: u8) {
         let mut console = program.start();
         let (state, snapshot, clone) = (console.save_state(), console.snapshot(), console.clone());
         let mut reference = reference_twin(&console);
@@ -153,6 +153,8 @@ proptest! {
                     console.clone_from(&clone);
                     console.set_shortcuts(shortcuts);
                 }
+                10 => console.set_overclock(u16::from(value % 4) * 90),
+                11 => console.set_sprite_limit(value % 2 == 0),
                 _ => console.set_sample_rate(f64::NAN),
             }
         }

@@ -7,6 +7,7 @@ mod custom_board;
 mod devices;
 mod disk;
 mod dma;
+mod enhancements;
 mod equivalence;
 mod known_games;
 mod mmc5;

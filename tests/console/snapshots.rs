@@ -11,7 +11,7 @@ fn on_every_board_another_console_carries_on_from_a_snapshot() {
     for (board, seed) in variants().into_iter().zip(2000..) {
         let program = program_on(board, seed);
         let mut console = program.start();
-        let mut heir = power_on(&program.rom(), program.region, Shortcuts::all());
+        let mut heir = program.power_on(Shortcuts::all());
         let mut snapshot = heir.snapshot_with_picture();
         for steps in [0, 3000] {
             for _ in 0..steps {

@@ -21,7 +21,7 @@ fn on_every_board_a_new_console_carries_on_from_every_frame() {
     for (board, seed) in variants().into_iter().zip(0..) {
         println!("mapper and submapper {board:?}");
         let program = program_on(board, seed);
-        let (rom, mut console) = (program.rom(), program.start());
+        let mut console = program.start();
         let mut state = console.save_state();
         for frame in 0..6 {
             let shortcuts = if frame == 3 {
@@ -29,7 +29,7 @@ fn on_every_board_a_new_console_carries_on_from_every_frame() {
             } else {
                 Shortcuts::all()
             };
-            let mut heir = power_on(&rom, program.region, shortcuts);
+            let mut heir = program.power_on(shortcuts);
             heir.load_state(&state).unwrap();
             console.run_frame();
             heir.run_frame();
@@ -48,7 +48,7 @@ proptest! {
         for _ in 0..steps {
             console.step_late(|_| ());
         }
-        let mut heir = power_on(&program.rom(), program.region, Shortcuts::all());
+        let mut heir = program.power_on(Shortcuts::all());
         heir.load_state(&console.save_state()).unwrap();
         for _ in 0..2 {
             console.run_frame();

@@ -62,6 +62,8 @@ pub struct Program {
     /// Sprites lie within this many lines of each other.
     crowding: u8,
     control: u8,
+    has_sprite_limit: bool,
+    overclock: u16,
     main: Vec<Action>,
     nmi: Vec<Action>,
     irq: Vec<Action>,
@@ -117,21 +119,30 @@ fn programs_on(board: Variant) -> impl Strategy<Value = Program> {
         select(&[20, 100, 255, 255]),
         any::<u8>(),
     );
+    let overclock = prop_oneof![6 => Just(0), 1 => 1..4u16, 1 => 4..300u16];
     (
-        region,
+        (region, prop::bool::weighted(0.75), overclock),
         scene,
         prop::collection::vec(action, 1..40),
         handler(),
         handler(),
     )
         .prop_map(
-            move |(region, (has_chr_ram, art, crowding, control), main, nmi, irq)| Program {
+            move |(
+                (region, has_sprite_limit, overclock),
+                (has_chr_ram, art, crowding, control),
+                main,
+                nmi,
+                irq,
+            )| Program {
                 region,
                 board,
                 has_chr_ram,
                 art,
                 crowding,
                 control,
+                has_sprite_limit,
+                overclock,
                 main,
                 nmi,
                 irq,
@@ -319,15 +330,23 @@ impl Program {
         rom
     }
 
+    /// A console that has just been switched on, and draws sprites as [`start`](Self::start)'s does.
+    pub fn power_on(&self, shortcuts: Shortcuts) -> Console {
+        let mut console = power_on(&self.rom(), self.region, shortcuts);
+        console.set_sprite_limit(self.has_sprite_limit);
+        console
+    }
+
     /// A console at the end of the last frame before the random part starts.
     pub fn start(&self) -> Console {
-        let mut console = power_on(&self.rom(), self.region, Shortcuts::all());
+        let mut console = self.power_on(Shortcuts::all());
         let mut ahead = console.clone();
         while ahead.peek(READY.into()) == 0 {
             assert!(ahead.frame_count() < 10, "the set-up does not end");
             console.clone_from(&ahead);
             ahead.run_frame();
         }
+        console.set_overclock(self.overclock);
         console
     }
 }

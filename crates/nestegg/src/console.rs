@@ -94,7 +94,7 @@ impl Console {
     /// Replaces the picture, which a state does not hold, until the next one is drawn.
     pub fn set_frame(&mut self, frame: &Frame) {
         self.catch_up();
-        self.machine.frame.clone_from(frame);
+        self.machine.set_picture(frame);
     }
 
     /// The sound of the last frame that ended, in mono.
@@ -122,6 +122,14 @@ impl Console {
     pub fn set_video_enabled(&mut self, on: bool) {
         self.catch_up();
         self.machine.video_enabled = on;
+    }
+
+    /// Without the limit of eight sprites on a line, games flicker less. Only the picture changes:
+    /// the game cannot tell, and save states do not hold the choice. The limit still applies where a
+    /// game stacks eight sprites at one X in order to hide others.
+    pub fn set_sprite_limit(&mut self, on: bool) {
+        self.catch_up();
+        self.machine.frame.set_sprite_limit(on);
     }
 
     /// With audio off, nothing more is added to [`samples`](Self::samples), so whole frames leave

@@ -5,6 +5,7 @@
 
 mod dma;
 mod memory_map;
+mod overclock;
 mod ports;
 mod schedule;
 mod video;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::dma::{OAM_DATA, OamTransfer};
 pub(crate) use self::memory_map::DataBus;
+pub(crate) use self::overclock::Overclock;
 use self::ports::PadFeed;
 pub(crate) use self::ports::Ports;
 pub(crate) use self::schedule::Follows;
@@ -48,6 +50,7 @@ pub(crate) struct Machine {
     warm_up: bool,
     /// The only clock: CPU cycles begun since power-on.
     pub(crate) cycle: u64,
+    pub(crate) overclock: Overclock,
     pub(crate) ram: [u8; 2048],
     pub(crate) data_bus: DataBus,
     pub(crate) lines: Lines,
@@ -94,6 +97,7 @@ impl Machine {
             region,
             warm_up: config.warm_up,
             cycle: 0,
+            overclock: Overclock::default(),
             ram: core::array::from_fn(|address| fill.byte(address as u64, needs.console_byte())),
             data_bus: DataBus::default(),
             lines: Lines::default(),
@@ -133,6 +137,13 @@ impl Machine {
         self.lines = Lines::default();
         self.oam_dma_page = None;
         self.reschedule();
+    }
+
+    /// Replaces the picture, but not the choice of how it is drawn.
+    pub(crate) fn set_picture(&mut self, picture: &Frame) {
+        let has_sprite_limit = self.frame.has_sprite_limit();
+        self.frame.clone_from(picture);
+        self.frame.set_sprite_limit(has_sprite_limit);
     }
 
     #[inline]
@@ -248,6 +259,7 @@ impl Clone for Machine {
             region,
             warm_up,
             cycle,
+            overclock,
             ram,
             data_bus,
             lines,
@@ -275,6 +287,7 @@ impl Clone for Machine {
         } = source;
         (self.region, self.warm_up) = (*region, *warm_up);
         (self.cycle, self.ram) = (*cycle, *ram);
+        self.overclock = *overclock;
         (self.data_bus, self.lines, self.oam_dma_page) = (*data_bus, *lines, *oam_dma_page);
         (self.ports, self.pads_read) = (*ports, *pads_read);
         self.cheats.clone_from(cheats);

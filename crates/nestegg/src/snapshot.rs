@@ -6,7 +6,7 @@ use foldhash::quality::FixedState;
 
 use crate::apu::Apu;
 use crate::cpu::Cpu;
-use crate::machine::{DataBus, Lines, Ports};
+use crate::machine::{DataBus, Lines, Overclock, Ports};
 use crate::{Cartridge, Console, Frame, Ppu, Region, StateError};
 
 /// A moment of a console's hardware: about 14 KB on mapper 0, with the ROM shared.
@@ -45,6 +45,7 @@ pub struct Snapshot {
 struct SmallParts {
     region: Region,
     cycle: u64,
+    overclock: Overclock,
     cpu: Cpu,
     data_bus: DataBus,
     lines: Lines,
@@ -139,6 +140,7 @@ impl Console {
         SmallParts {
             region: machine.region,
             cycle: machine.cycle,
+            overclock: machine.overclock,
             cpu: self.cpu.clone(),
             data_bus: machine.data_bus,
             lines: machine.lines,
@@ -182,6 +184,7 @@ impl Console {
         machine.turn_to(parts.region);
         self.cpu.clone_from(&parts.cpu);
         machine.cycle = parts.cycle;
+        machine.overclock = parts.overclock;
         machine.ram = snapshot.ram;
         machine.data_bus = parts.data_bus;
         machine.lines = parts.lines;
@@ -193,7 +196,7 @@ impl Console {
         machine.cartridge.clone_from(&snapshot.cartridge);
         machine.reschedule();
         if let Some(picture) = &snapshot.picture {
-            machine.frame.clone_from(picture);
+            machine.set_picture(picture);
         }
         self.last_frame_read_pads = parts.last_frame_read_pads;
         self.flash_hash = Some(FlashHash {
@@ -207,7 +210,7 @@ impl Console {
     }
 
     /// Switches the console off and on: it starts as it first did, from cycle 0, but with the
-    /// saved game as it is now. Controllers stay, as does all that [`restore`](Self::restore) keeps.
+    /// saved game as it is now. Controllers and the overclock stay, as does all that [`restore`](Self::restore) keeps.
     pub fn power_cycle(&mut self) {
         let Some(power_on) = self.power_on.clone() else {
             return;
@@ -215,7 +218,9 @@ impl Console {
         let saved = self.cartridge().save_data().map(<[u8]>::to_vec);
         let (devices, held) = (self.devices(), self.held());
         let fed_strobes = self.machine.ports.fed_strobes;
+        let overclock = self.overclock();
         self.go_back_to(&power_on);
+        self.set_overclock(overclock);
         if let Some(saved) = saved {
             // It has the right size, unless `cartridge_mut` was used to swap games.
             _ = self.cartridge_mut().load_save_data(&saved);

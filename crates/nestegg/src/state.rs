@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::apu::{Apu, SoundInFlight};
 use crate::cartridge::{CartridgeState, RestoreError};
 use crate::cpu::Cpu;
-use crate::machine::{DataBus, Lines, Machine, Ports};
+use crate::machine::{DataBus, Lines, Machine, Overclock, Ports};
 use crate::{Console, Ppu, Region};
 use upgrade::{UPGRADES, VERSION};
 
@@ -74,6 +74,8 @@ struct Body {
     rom_hash: [u8; 32],
     region: Region,
     cycle: u64,
+    #[serde(default, skip_serializing_if = "Overclock::is_unused")]
+    overclock: Overclock,
     cpu: Cpu,
     #[serde(with = "serde_bytes")]
     ram: [u8; 2048],
@@ -90,9 +92,14 @@ struct Body {
 impl Body {
     fn is_valid(&self) -> bool {
         self.cycle < MOST_CYCLES
+            && self.overclock.is_valid(self.cycle)
             && (self.ppu.model(), self.ppu.clock())
                 == (self.region.ppu_model(), self.region.dots_by(self.cycle))
-            && (self.apu.model(), self.apu.cycle()) == (self.region.apu_model(), self.cycle)
+            && (self.apu.model(), self.apu.cycle())
+                == (
+                    self.region.apu_model(),
+                    self.overclock.apu_cycle(self.cycle),
+                )
             && self.ppu.is_valid()
             && self.apu.is_valid()
     }
@@ -150,6 +157,7 @@ impl Console {
             rom_hash: machine.cartridge.rom_hash(),
             region: machine.region,
             cycle: machine.cycle,
+            overclock: machine.overclock,
             cpu: self.cpu.clone(),
             ram: machine.ram,
             data_bus: machine.data_bus,
@@ -187,6 +195,7 @@ impl Console {
         machine.turn_to(body.region);
         self.cpu = body.cpu;
         machine.cycle = body.cycle;
+        machine.overclock = body.overclock;
         machine.ram = body.ram;
         machine.data_bus = body.data_bus;
         machine.lines = body.lines;

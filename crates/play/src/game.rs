@@ -311,6 +311,7 @@ impl Game {
     fn plug(&self, console: &mut Console, setup: &Setup) {
         let own = Some(console.devices()).filter(|&devices| devices != Devices::default());
         console.set_devices(setup.devices.over(own.unwrap_or(self.devices())));
+        setup.apply_enhancements(console);
     }
 }
 

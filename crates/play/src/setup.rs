@@ -4,7 +4,7 @@ mod options;
 #[cfg(feature = "toml")]
 mod toml_file;
 
-use nestegg::{Channels, Config, RamFill, Region, Shortcuts};
+use nestegg::{Channels, Config, Console, RamFill, Region, Shortcuts};
 
 pub use self::options::{ConsoleOption, OptionError, OptionKind};
 #[cfg(feature = "toml")]
@@ -26,6 +26,11 @@ pub struct Setup {
     pub ram_fill: RamFill,
     /// Whether the PPU ignores its first writes, as on a front-loading NES.
     pub warm_up: bool,
+    /// Whether a line shows more than eight sprites. Only the picture changes.
+    pub no_sprite_limit: bool,
+    /// Scanlines of [extra CPU time](Console::set_overclock) in each frame. `None` is 0, or what a
+    /// loaded save state had.
+    pub overclock: Option<u16>,
     /// They change nothing but the speed.
     pub shortcuts: Shortcuts,
     /// Samples of sound a second.
@@ -43,6 +48,8 @@ impl Default for Setup {
             cheats: CheatList::default(),
             ram_fill: config.ram_fill,
             warm_up: config.warm_up,
+            no_sprite_limit: false,
+            overclock: None,
             shortcuts: config.shortcuts,
             sample_rate: SAMPLE_RATE,
             muted: Channels::empty(),
@@ -59,6 +66,14 @@ impl Setup {
         config.shortcuts = self.shortcuts;
         config.sample_rate = self.sample_rate;
         config
+    }
+
+    /// Applies the options that take effect at once: the sprite limit and the overclock.
+    pub fn apply_enhancements(&self, console: &mut Console) {
+        console.set_sprite_limit(!self.no_sprite_limit);
+        if let Some(lines) = self.overclock {
+            console.set_overclock(lines);
+        }
     }
 }
 

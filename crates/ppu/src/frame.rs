@@ -45,6 +45,7 @@ pub struct Frame {
     /// Each tint with the first pixel that it applies to, in order. Nearly always there is one.
     tints: Vec<(u16, Tint)>,
     finished: bool,
+    has_sprite_limit: bool,
     pub(crate) cache: Cache,
     /// Tells a [`Screen`] whose edits it has counted. No other frame shares it.
     identity: Arc<()>,
@@ -67,11 +68,27 @@ impl Frame {
             lines,
             tints: Vec::with_capacity(MOST_TINTS),
             finished,
+            has_sprite_limit: true,
             cache: Cache::new(),
             identity: Arc::new(()),
         };
         frame.tints.extend(tints);
         frame
+    }
+
+    /// Whether only eight sprites are drawn on a line, as on hardware. That is the default.
+    #[inline]
+    pub fn has_sprite_limit(&self) -> bool {
+        self.has_sprite_limit
+    }
+
+    /// Chooses whether the limit applies to what is drawn from now on. Without it, the bus must
+    /// serve [`sprite_pages`](crate::VideoBus::sprite_pages).
+    pub fn set_sprite_limit(&mut self, on: bool) {
+        if on != self.has_sprite_limit {
+            self.has_sprite_limit = on;
+            self.lines.bands.fill(0);
+        }
     }
 
     /// The colour indices (0-63), row by row, after greyscale and without emphasis.
@@ -155,7 +172,10 @@ impl Default for Frame {
 
 impl Clone for Frame {
     fn clone(&self) -> Self {
-        Self::from_parts(self.lines.clone(), &self.tints, self.finished)
+        Self {
+            has_sprite_limit: self.has_sprite_limit,
+            ..Self::from_parts(self.lines.clone(), &self.tints, self.finished)
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -164,6 +184,7 @@ impl Clone for Frame {
         }
         self.tints.clone_from(&source.tints);
         self.finished = source.finished;
+        self.set_sprite_limit(source.has_sprite_limit);
     }
 }
 

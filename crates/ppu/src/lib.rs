@@ -45,6 +45,7 @@ mod address_bus;
 mod background;
 mod beam;
 mod delays;
+mod extra_sprites;
 mod frame;
 mod oam;
 mod palette;
@@ -208,6 +209,24 @@ impl Ppu {
         self.beam.next_vblank_edge()
     }
 
+    /// The earliest clock at which the beam can be at or past `dot` of the idle line before vblank.
+    pub fn earliest_idle_dot(&self, dot: u16) -> u64 {
+        let line = self.beam.model.vblank_line() - 1;
+        if self.beam.line == line && self.beam.dot >= dot {
+            self.beam.clock + 1
+        } else {
+            self.beam.clock + u64::from(self.beam.dots_before(line, dot))
+        }
+    }
+
+    /// Overclocks: moves the beam back by `dots`, at most to the start of its line, if that is the
+    /// idle one before vblank. The [`clock`](Self::clock) stays as it is.
+    pub fn repeat_idle_dots(&mut self, dots: u16) {
+        if self.beam.line == self.beam.model.vblank_line() - 1 {
+            self.beam.dot = self.beam.dot.saturating_sub(dots);
+        }
+    }
+
     /// Whether the NMI line is asserted.
     #[inline]
     pub fn nmi(&self) -> bool {
@@ -331,4 +350,14 @@ impl Ppu {
     pub fn poke_oam(&mut self, index: u8, value: u8) {
         self.oam.set(index, value);
     }
+}
+
+/// The indices of the set bits, lowest first.
+#[inline(always)]
+fn indices(mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        index
+    })
 }

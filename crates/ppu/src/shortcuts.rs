@@ -23,7 +23,7 @@ mod strip;
 mod tiles;
 
 pub use self::accesses::{DataStream, RegisterAccess};
-use crate::{Frame, Ppu, VideoBus};
+use crate::{Frame, Ppu, VideoBus, indices};
 
 impl Ppu {
     /// Runs some of the eight or more `available` dots of a line that is being rendered in bulk, or returns
@@ -35,7 +35,12 @@ impl Ppu {
         bus: &mut impl VideoBus,
         mut frame: Option<&mut Frame>,
     ) -> bool {
-        if self.delays.any() || self.oam.open_row != 0 {
+        // Only the stepper and `redraw` show extra sprites.
+        let shows_extras = frame
+            .as_ref()
+            .is_some_and(|frame| !frame.has_sprite_limit())
+            && self.extra_sprites() != 0;
+        if self.delays.any() || self.oam.open_row != 0 || shows_extras {
             false
         } else if !self.beam.is_visible()
             && self.skip_pre_render_line(available, bus, frame.as_deref_mut())
@@ -47,14 +52,4 @@ impl Ppu {
                     || self.run_segment(available, bus, frame))
         }
     }
-}
-
-/// The indices of the set bits, lowest first.
-#[inline(always)]
-fn indices(mut bits: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        index
-    })
 }

@@ -49,6 +49,10 @@ impl Ppu {
         if self.beam.dot == FLAG_DOT && !self.beam.is_visible() {
             self.start_or_end_vblank(frame.as_deref_mut());
         }
+        let extra_sprite = match &frame {
+            Some(frame) if !frame.has_sprite_limit() => self.extra_sprite_colour(bus),
+            _ => None,
+        };
         let colour = if self.is_rendering() {
             self.render_dot(bus)
         } else {
@@ -56,7 +60,8 @@ impl Ppu {
         };
         let colour = colour.filter(|_| self.beam.is_visible());
         if let (Some(frame), Some(colour)) = (frame, colour) {
-            frame.lines.row_mut(self.beam.line)[usize::from(self.beam.dot - 1)] = colour;
+            frame.lines.row_mut(self.beam.line)[usize::from(self.beam.dot - 1)] =
+                extra_sprite.unwrap_or(colour);
         }
         match self.beam.dot {
             // On a line that lacks dot 0 the counters start a pixel late, so each sprite's first

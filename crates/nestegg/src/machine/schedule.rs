@@ -97,16 +97,16 @@ impl Machine {
     /// A board's sound keeps the APU's time.
     #[inline]
     pub(crate) fn catch_up_apu(&mut self) {
+        let cycle = self.overclock.apu_cycle(self.cycle);
         if self.cartridge.has_sound() {
-            self.play_board();
+            self.play_board((cycle - self.apu.cycle()) as u32);
         }
         self.apu
-            .run_to(self.cycle, self.audio_enabled.then_some(&mut self.synth));
+            .run_to(cycle, self.audio_enabled.then_some(&mut self.synth));
     }
 
     #[inline(never)]
-    fn play_board(&mut self) {
-        let cycles = (self.cycle - self.apu.cycle()) as u32;
+    fn play_board(&mut self, cycles: u32) {
         if cycles > 0 {
             let synth = self.audio_enabled.then_some(&mut self.synth);
             self.cartridge.play(&mut Sound::new(cycles, synth));
@@ -122,6 +122,9 @@ impl Machine {
         let ppu_is_due = self.cycle >= self.schedule.ppu;
         if ppu_is_due {
             self.catch_up_ppu();
+            if self.is_overclocked() {
+                self.extend_frame();
+            }
             // What the board has seen may have started a count of cycles.
             self.reschedule_board();
         }
@@ -156,7 +159,7 @@ impl Machine {
     #[inline]
     pub(super) fn reschedule_apu(&mut self) {
         if self.runs_late() {
-            self.schedule.apu = self.apu.next_event();
+            self.schedule.apu = self.overclock.cpu_cycle(self.apu.next_event());
         }
     }
 
@@ -179,7 +182,11 @@ impl Machine {
                 IrqForecast::AfterLines(lines) => self.ppu.earliest_line_event(lines),
                 _ => u64::MAX,
             };
-            self.schedule.ppu = self.region.cycle_of(self.ppu.next_event().min(board));
+            let mut due = self.ppu.next_event().min(board);
+            if self.is_overclocked() {
+                due = due.min(self.next_overclock_turn());
+            }
+            self.schedule.ppu = self.region.cycle_of(due);
         }
     }
 

@@ -99,9 +99,11 @@ impl Machine {
     #[inline(never)]
     fn skip_lap_with_fetch(&mut self, lap_cycles: u32) -> bool {
         let end = self.cycle + u64::from(lap_cycles);
-        let Some(request) = self.apu.lone_request_by(end + LONGEST_FETCH) else {
+        let latest = self.overclock.apu_cycle(end + LONGEST_FETCH);
+        let Some(request) = self.apu.lone_request_by(latest) else {
             return false;
         };
+        let request = self.overclock.cpu_cycle(request);
         let is_plain = (self.cartridge.read_memory(self.apu.sample_address())).is_some();
         if !is_plain || request > end || end + LONGEST_FETCH >= self.schedule.first_due_but_apu() {
             return false;

@@ -4,7 +4,7 @@
 //! options, and Python's arguments and pickles are all made from [`ConsoleOption::ALL`]. To add an
 //! option, give [`Setup`] a field, and add an entry to that table.
 
-use nestegg::{Device, Expansion, RamFill};
+use nestegg::{Console, Device, Expansion, RamFill};
 
 use super::{Setup, parse_ram_fill};
 use crate::devices::name_of;
@@ -43,7 +43,7 @@ pub struct ConsoleOption {
 pub enum OptionKind {
     /// `false`, which is the default, or `true`.
     Switch,
-    /// A name. The default is `auto`, which leaves the choice to the game.
+    /// A name or a number. The default is `auto`, which leaves the choice to the game.
     Choice,
     /// A choice of what is plugged in, for which a front end may have its own menu.
     Device,
@@ -126,6 +126,27 @@ impl ConsoleOption {
             get: |setup| setup.warm_up.then(|| "true".into()),
             set: |setup, value| switch(&mut setup.warm_up, value),
         },
+        Self {
+            name: "no_sprite_limit",
+            title: "No sprite limit",
+            help: "Show more than eight sprites on a line, so that games flicker less",
+            kind: OptionKind::Switch,
+            choices: || vec!["true"],
+            get: |setup| setup.no_sprite_limit.then(|| "true".into()),
+            set: |setup, value| switch(&mut setup.no_sprite_limit, value),
+        },
+        Self {
+            name: "overclock",
+            title: "Overclock, in scanlines",
+            help: "Remove slowdown with any number of extra scanlines a frame, up to 1000; auto is off unless a save state was overclocked",
+            kind: OptionKind::Choice,
+            choices: || vec!["off", "66", "131", "262", "524", "1000"],
+            get: |setup| match setup.overclock? {
+                0 => Some("off".into()),
+                lines => Some(lines.to_string()),
+            },
+            set: |setup, lines| choose(&mut setup.overclock, lines, parse_overclock),
+        },
     ];
 
     /// The option with this [`name`](Self::name).
@@ -136,6 +157,24 @@ impl ConsoleOption {
     /// Its name on a command line, without the leading dashes.
     pub fn flag(&self) -> String {
         self.name.replace('_', "-")
+    }
+
+    /// The flag that turns a switch off again.
+    pub fn opposite_flag(&self) -> String {
+        let flag = self.flag();
+        match flag.strip_prefix("no-") {
+            Some(positive) => positive.into(),
+            None => format!("no-{flag}"),
+        }
+    }
+
+    /// What `--help` calls its value.
+    pub fn value_name(&self) -> &'static str {
+        if self.name == "overclock" {
+            "LINES"
+        } else {
+            "NAME"
+        }
     }
 
     /// The value that it has unless the user chooses another.
@@ -176,6 +215,14 @@ fn choose<T, E>(
 ) -> Option<()> {
     *field = name.map(parse).transpose().ok()?;
     Some(())
+}
+
+fn parse_overclock(text: &str) -> Result<u16, ()> {
+    match text.parse() {
+        Ok(lines @ ..=Console::MAX_OVERCLOCK) => Ok(lines),
+        _ if text.eq_ignore_ascii_case("off") => Ok(0),
+        _ => Err(()),
+    }
 }
 
 fn switch(field: &mut bool, value: Option<&str>) -> Option<()> {

@@ -9,6 +9,7 @@ use super::indices;
 use super::line_runs::tile_rows;
 use super::strip::Strip;
 use super::tiles::{SpritePatterns, Tiles};
+use crate::extra_sprites::{LIMIT, has_extra_sprites};
 use crate::frame::{Cache, Lines, Style};
 use crate::scroll::Scroll;
 use crate::sprites::Sprite;
@@ -35,6 +36,7 @@ impl Ppu {
             Ys::new(simd, &self.oam.primary),
             self.control.sprite_height(),
         );
+        let has_sprite_limit = frame.has_sprite_limit();
         let Frame {
             cache,
             lines: picture,
@@ -68,11 +70,16 @@ impl Ppu {
             );
             for stale in indices(Cache::stale_lines(simd, picture, &row, bottom)) {
                 let line = row.start + stale as u16;
-                let sprites = line.checked_sub(1).map_or(
-                    0,
-                    #[inline(always)]
-                    |line| ys.on_line(line, height),
-                );
+                let mut sprites = if line == 0 {
+                    0
+                } else {
+                    ys.on_line(line - 1, height)
+                };
+                if sprites.count_ones() as usize > LIMIT
+                    && (has_sprite_limit || !has_extra_sprites(sprites, &self.oam.primary))
+                {
+                    sprites = indices(sprites).take(LIMIT).map(|index| 1 << index).sum();
+                }
                 draw_line(simd, cache, &style, sprites, bottom, picture, line);
                 Cache::mark_shown(picture, line, bottom);
             }
@@ -80,7 +87,7 @@ impl Ppu {
     }
 }
 
-/// Draws a `line` of the band that ends on `bottom`, with the first eight of these `sprites`.
+/// Draws a `line` of the band that ends on `bottom`, with these `sprites`.
 #[inline(always)]
 fn draw_line<S: Simd>(
     simd: S,
@@ -111,7 +118,7 @@ fn draw_line<S: Simd>(
         );
     }
     let mut strip = Strip::new(tiles, *fine_x, *mask);
-    for index in indices(sprites).take(8) {
+    for index in indices(sprites) {
         let (sprite, pixels) = cache.sprite(index % 64, line);
         strip.lay_sprite(sprite.x, pixels, sprite.attributes);
     }

@@ -43,6 +43,8 @@ class Console:
         region: _Region | None = None,
         ram_fill: str | None = None,
         warm_up: bool = False,
+        no_sprite_limit: bool = False,
+        overclock: int | None = None,
         port1: str | None = None,
         port2: str | None = None,
         expansion: str | None = None,

@@ -66,14 +66,17 @@ impl Args for Options {
             let flag: &str = option.flag().leak();
             let arg = Arg::new(option.name).long(flag).help(option.help);
             command = if option.kind == OptionKind::Switch {
-                let opposite: &str = format!("no-{flag}").leak();
+                let opposite: &str = option.opposite_flag().leak();
                 let off = Arg::new(opposite).long(opposite);
                 let off = off.help(format!("Turn --{flag} off [default]"));
                 command
                     .arg(arg.action(ArgAction::SetTrue).overrides_with(opposite))
                     .arg(off.action(ArgAction::SetTrue))
             } else {
-                command.arg(arg.value_name("NAME").value_parser(Values(option)))
+                command.arg(
+                    arg.value_name(option.value_name())
+                        .value_parser(Values(option)),
+                )
             };
         }
         command
@@ -89,7 +92,7 @@ impl FromArgMatches for Options {
         let given = |option: &'static ConsoleOption| {
             let value = if option.kind == OptionKind::Switch {
                 let is_on = matches.get_flag(option.name);
-                let is_off = matches.get_flag(&format!("no-{}", option.flag()));
+                let is_off = matches.get_flag(&option.opposite_flag());
                 (is_on || is_off).then(|| is_on.to_string())
             } else {
                 matches.get_one(option.name).cloned()

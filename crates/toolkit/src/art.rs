@@ -31,6 +31,7 @@
 
 mod background;
 mod bitmap;
+mod colour_changes;
 mod colour_map;
 mod colours;
 mod drawing;
@@ -45,7 +46,8 @@ mod sprites;
 mod tiles;
 
 pub use background::Screen;
-pub use colour_map::{ColourMap, Merge};
+pub use colour_changes::ColourChange;
+pub use colour_map::ColourMap;
 pub use colours::Colours;
 pub use drawing::Drawing;
 pub use error::ArtError;

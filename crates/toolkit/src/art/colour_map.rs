@@ -2,12 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fmt;
 
 use nestegg_ppu::Palette;
 
 use super::colours::{BLACK, usual};
-use super::{Drawing, Pair, Result, Rgb, known_palettes};
+use super::{Drawing, Result, Rgb, known_palettes};
 
 /// Colours whose channels differ by no more than this look the same.
 const UNSEEN_DIFFERENCE: u8 = 4;
@@ -24,26 +23,20 @@ type Counts = BTreeMap<Rgb, usize>;
 /// A colour of a palette that artists use keeps its number there. Those are the palettes of
 /// nestegg, FCEUX, Mesen, NEXXT, YY-CHR and Aseprite, and the usual one on the web. Any other colour
 /// becomes the nearest one that no different colour of the same picture has taken.
+/// [`changes`](Self::changes) lists the colours that an author should hear about.
 #[derive(Clone, Debug)]
 pub struct ColourMap {
-    /// The palettes that the pictures are drawn in, the likeliest first. Nearness is measured in
-    /// the first.
+    /// The pictures' own palette if they have one, nestegg's, and those that were recognised, the
+    /// likeliest first. Nearness is measured in the first of all.
     tables: Vec<Table>,
     chosen: HashMap<Rgb, u8>,
-}
-
-/// Two colours of a picture that look different, and that the console shows as one.
-#[derive(Clone, Copy, Debug)]
-pub struct Merge {
-    colours: [Rgb; 2],
-    number: u8,
-    /// Of the first pixel with the second colour.
-    position: Pair,
+    /// The nearest number of each shade that was given another.
+    displaced: HashMap<Rgb, u8>,
 }
 
 impl ColourMap {
-    /// Chooses colours for `pictures`, each of which may be in several pieces. If they were drawn
-    /// in a palette of their own, `palette` is that.
+    /// Chooses colours for `pictures`, each of which may be in several pieces. Give `palette` if
+    /// they were drawn in one of their own.
     ///
     /// # Errors
     /// If a picture has more colours than any pixel art.
@@ -61,9 +54,18 @@ impl ColourMap {
         let mut map = Self {
             tables,
             chosen: HashMap::new(),
+            displaced: HashMap::new(),
         };
         counts.retain(|picture| picture.len() <= MOST_KEPT_APART);
-        map.chosen = Assignment::new(&map, &counts).finish();
+        for shade in Assignment::new(&map, &counts).finish() {
+            let nearest = map.number(shade.colours[0]);
+            if shade.number != nearest {
+                map.displaced.insert(shade.colours[0], nearest);
+            }
+            for rgb in shade.colours {
+                map.chosen.insert(rgb, shade.number);
+            }
+        }
         Ok(map)
     }
 
@@ -73,31 +75,14 @@ impl ColourMap {
         known.unwrap_or_else(|| self.nearest(rgb, |_| true).unwrap_or(BLACK))
     }
 
-    /// The first two colours of a picture that could not be kept apart, and the piece that has the
-    /// second.
-    pub fn first_merge<'a>(&self, picture: &'a [Drawing]) -> Option<(&'a Drawing, Merge)> {
-        let mut seen = BTreeSet::new();
-        let mut firsts = [None; 64];
-        let mut last = None;
-        for piece in picture {
-            for (at, pixel) in piece.pixels().enumerate() {
-                let is_repeated = std::mem::replace(&mut last, pixel) == pixel;
-                let Some(rgb) = pixel.filter(|&rgb| !is_repeated && seen.insert(rgb)) else {
-                    continue;
-                };
-                let number = self.number(rgb);
-                let first = *firsts[usize::from(number)].get_or_insert(rgb);
-                if !look_alike(first, rgb) {
-                    let merge = Merge {
-                        colours: [first, rgb],
-                        number,
-                        position: piece.position(at),
-                    };
-                    return Some((piece, merge));
-                }
-            }
-        }
-        None
+    /// The number that is nearest to `rgb`, if it was given another to keep it apart.
+    pub(super) fn displaced_from(&self, rgb: Rgb) -> Option<u8> {
+        self.displaced.get(&rgb).copied()
+    }
+
+    /// Whether it is in one of the palettes that the pictures are drawn in.
+    pub(super) fn is_known(&self, rgb: Rgb) -> bool {
+        self.exact(rgb).is_some()
     }
 
     fn exact(&self, rgb: Rgb) -> Option<u8> {
@@ -120,20 +105,7 @@ impl ColourMap {
     }
 }
 
-impl fmt::Display for Merge {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let hex = |[red, green, blue]: Rgb| format!("#{red:02X}{green:02X}{blue:02X}");
-        let [first, second] = self.colours.map(hex);
-        let (x, y) = self.position;
-        let number = self.number;
-        write!(
-            f,
-            "{second}, at {x},{y}, differs from {first}, but the console shows both as ${number:02X}"
-        )
-    }
-}
-
-fn look_alike(one: Rgb, other: Rgb) -> bool {
+pub(super) fn look_alike(one: Rgb, other: Rgb) -> bool {
     let mut channels = one.into_iter().zip(other);
     channels.all(|(a, b)| a.abs_diff(b) <= UNSEEN_DIFFERENCE)
 }
@@ -192,11 +164,11 @@ impl<'a> Assignment<'a> {
             }
         }
         let mut colours = Vec::from_iter(colours);
-        colours.sort_by_cached_key(|&(rgb, (total, _))| (map.exact(rgb).is_none(), Reverse(total)));
+        colours.sort_by_cached_key(|&(rgb, (total, _))| (!map.is_known(rgb), Reverse(total)));
 
         let mut shades: Vec<Shade> = Vec::new();
         for (rgb, (_, users)) in colours {
-            let is_fixed = map.exact(rgb).is_some();
+            let is_fixed = map.is_known(rgb);
             let is_alike = |shade: &&mut Shade| !is_fixed && look_alike(shade.colours[0], rgb);
             if let Some(shade) = shades.iter_mut().find(is_alike) {
                 shade.colours.push(rgb);
@@ -224,7 +196,7 @@ impl<'a> Assignment<'a> {
         }
     }
 
-    fn finish(mut self) -> HashMap<Rgb, u8> {
+    fn finish(mut self) -> Vec<Shade> {
         let mut displaced = Vec::new();
         for index in 0..self.shades.len() {
             let shade = &self.shades[index];
@@ -246,11 +218,7 @@ impl<'a> Assignment<'a> {
                 displaced.extend([index, other]);
             }
         }
-        let mut chosen = HashMap::new();
-        for shade in &self.shades {
-            chosen.extend(shade.colours.iter().map(|&rgb| (rgb, shade.number)));
-        }
-        chosen
+        self.shades
     }
 
     /// Swaps the numbers of two shades, if that is nearer and merges nothing.

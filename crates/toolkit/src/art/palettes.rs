@@ -119,6 +119,12 @@ impl Palettes {
         self.used
     }
 
+    /// The colours of each palette that is in use, without the backdrop.
+    pub fn colours(&self) -> impl Iterator<Item = Colours> {
+        let palettes = self.entries.iter().zip(self.counts).take(self.used);
+        palettes.map(|(palette, count)| palette[1..=count].iter().copied().collect())
+    }
+
     fn new(sets: [Colours; 4], backdrop: u8) -> Self {
         let entries = sets.map(|set| {
             let mut numbers: Vec<_> = set.numbers().collect();

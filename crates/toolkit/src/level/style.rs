@@ -20,7 +20,7 @@ pub enum Effect {
     Parallax,
     /// An object's layer has a tint.
     Tinted,
-    /// A tile object is rotated by an angle that flips cannot give.
+    /// A box is slanted, or a tile object is rotated by an angle that flips cannot give.
     Rotated,
     /// A tile object has another size than its tile.
     Scaled,

@@ -12,7 +12,8 @@ use super::{Cause, Note, Object, Objects, Options, Result, Size, Stream};
 /// A map's objects as arrays of bytes, with an entry in each for every object.
 ///
 /// The arrays are `class`, then `x`, `y`, `width` and `height` as `_lo` and `_hi`, then each of
-/// [`Options::fields`]. A negative position is in two's complement. `docs/csv2col.md` gives those that rooms and paths add.
+/// [`Options::fields`]. A negative position is in two's complement. `docs/csv2col.md` gives the
+/// arrays that rooms and paths add.
 #[derive(Clone, Debug)]
 pub struct ObjectTable {
     pub(super) source: Source,

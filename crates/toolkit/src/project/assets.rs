@@ -18,15 +18,12 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use nestegg_ppu::Palette;
 use serde::{Deserialize, Serialize};
 
 use super::folder::{self, files_in, named_apart};
 use super::options::{Mirroring, Options};
 use super::{Project, Result, converted, step};
-use crate::art::ColourMap;
 use crate::level::Properties;
-use crate::reads;
 use listing::{Listing, identifier};
 use maps::Maps;
 use scenery::Sceneries;
@@ -115,26 +112,10 @@ fn list(
     let screens = found.screens.iter().map(|file| Screen::open(file, listing));
     let screens = screens.collect::<Result<Vec<_>>>()?;
 
-    // Colours are chosen once, so that each means the same in every picture.
-    let palette = match &options.palette {
-        Some(file) => Some(reads::parse(
-            project.path(file),
-            reads::MAX_FILE_SIZE,
-            Palette::from_pal,
-        )?),
-        None => None,
-    };
     let whole = sheets
         .iter()
         .chain(screens.iter().filter_map(Screen::drawing));
-    let whole: Vec<_> = whole.map(std::slice::from_ref).collect();
-    let cells = maps.drawings();
-    let mut all = whole.clone();
-    all.extend(cells.iter().map(Vec::as_slice));
-    let colours = ColourMap::new(&all, palette.as_ref())?;
-    for picture in whole {
-        pictures::check_colours(picture, &colours, listing);
-    }
+    let colours = pictures::choose_colours(project, options, &maps, whole, listing)?;
 
     let sprite_palettes = sprites::list(&sheets, &colours, options.status_bar, listing)?;
     let mut sceneries = Sceneries::new(options, &colours, sprite_palettes);
@@ -168,8 +149,8 @@ fn number(
     name: &str,
     range: RangeInclusive<i64>,
 ) -> Result<Option<i64>, String> {
-    let is_it = |found: &(&str, _)| found.0.trim().eq_ignore_ascii_case(name);
-    let Some((_, value)) = properties.iter().find(is_it) else {
+    let is_named = |found: &(&str, _)| found.0.trim().eq_ignore_ascii_case(name);
+    let Some((_, value)) = properties.iter().find(is_named) else {
         return Ok(None);
     };
     match value.number() {

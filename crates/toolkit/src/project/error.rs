@@ -42,7 +42,7 @@ pub enum Error {
     Unsuited {
         /// The file.
         file: PathBuf,
-        /// What is wrong, and how to mend it.
+        /// What is wrong, and how to fix it.
         problem: String,
     },
 }

@@ -17,7 +17,11 @@ fn matched(colours: &[u32]) -> (Vec<u8>, bool) {
     })];
     let map = ColourMap::new(&[&picture], None).unwrap();
     let numbers = colours.iter().map(|&colour| map.number(split(colour)));
-    (numbers.collect(), map.first_merge(&picture).is_some())
+    let changes = map.changes(&[&picture]);
+    let is_merged = changes
+        .iter()
+        .any(|change| change.to_string().contains("both as"));
+    (numbers.collect(), is_merged)
 }
 
 #[test]

@@ -181,6 +181,11 @@ impl Drawn {
         let Some(tile) = tile else {
             // Other objects are outlines, which are often faded to keep them out of the way.
             effects.retain(|effect| ![Effect::Translucent, Effect::Blended].contains(effect));
+            let is_upright = [0.0, 90.0, 180.0, 270.0]
+                .into_iter()
+                .any(|angle| self.is_turned_by(angle));
+            let has_box = self.size(None).iter().any(|&side| side > 0.0);
+            effects.extend(present([(Effect::Rotated, has_box && !is_upright)]));
             return effects;
         };
         let is_upright = self.is_turned_by(0.0) || self.is_turned_by(180.0);

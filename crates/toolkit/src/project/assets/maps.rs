@@ -1,5 +1,6 @@
 //! `maps/`: Tiled and LDtk maps, as `world.s` reads them.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::cells;
@@ -9,7 +10,7 @@ use super::metatiles::Metatiles;
 use super::objects::Kinds;
 use super::scenery::Sceneries;
 use super::tilesets::{SIDE, Tilesets};
-use crate::art::Drawing;
+use crate::art::{ColourMap, Drawing};
 use crate::level::{self, Note, Object, Scene, Size, Stream};
 use crate::project::mapper::BANK_SIZE;
 use crate::project::options::{self, Mirroring, Options};
@@ -35,6 +36,8 @@ struct Map {
     name: String,
     size: Size,
     stream: Stream,
+    /// The colour behind its layers in the editor.
+    background: Option<[u8; 3]>,
     /// Its place among the tables of [`Maps`].
     table: usize,
     /// Indices in that table, in strips.
@@ -65,7 +68,7 @@ impl Maps {
                     nestegg_files::with_ending(file, &format!(", level {}", level.escape_debug()));
                 differences.enter_level(level);
             }
-            let map = self.convert(place, name, scene, &mut differences, listing)?;
+            let map = self.convert(place, name, scene, options, &mut differences, listing)?;
             self.all.push(map);
         }
         differences.report(file, listing);
@@ -77,6 +80,7 @@ impl Maps {
         file: PathBuf,
         name: String,
         scene: Scene,
+        options: &Options,
         differences: &mut Differences,
         listing: &mut Listing,
     ) -> Result<Map> {
@@ -95,7 +99,9 @@ impl Maps {
 
         let numbers = (scene.tilesets.iter()).map(|set| self.tilesets.add(&file, set, listing));
         let numbers = numbers.collect::<Result<Vec<_>>>()?;
-        let table = self.table_for(numbers[main_tileset(&scene)], scene.background);
+        // Each background colour takes a table of its own in ROM, unless `backdrop` replaces them.
+        let background = scene.background.filter(|_| options.backdrop.is_none());
+        let table = self.table_for(&file, numbers[main_tileset(&scene)], background);
         let stacks = cells::stacks(&file, &scene, &numbers, &self.tilesets, differences)?;
         let Size { width, height } = scene.size;
         let strips = if stream == Stream::Down {
@@ -119,17 +125,18 @@ impl Maps {
             name,
             size: scene.size,
             stream,
+            background: scene.background,
             table,
             cells,
             objects: actors(scene.objects, stream, differences),
         })
     }
 
-    fn table_for(&mut self, tileset: usize, background: Option<[u8; 3]>) -> usize {
+    fn table_for(&mut self, map: &Path, tileset: usize, background: Option<[u8; 3]>) -> usize {
         let suits = |table: &Metatiles| table.tileset == tileset && table.background == background;
         self.tables.iter().position(suits).unwrap_or_else(|| {
             self.tables
-                .push(Metatiles::new(tileset, background, &self.tilesets));
+                .push(Metatiles::new(map, tileset, background, &self.tilesets));
             self.tables.len() - 1
         })
     }
@@ -138,9 +145,11 @@ impl Maps {
         self.all.is_empty()
     }
 
-    /// The cells that maps use, in groups that share their palettes.
-    pub(super) fn drawings(&self) -> Vec<Vec<Drawing>> {
-        self.tables.iter().map(Metatiles::drawings).collect()
+    /// The cells that maps use, in groups that share their palettes. With `backgrounds`, a group
+    /// starts with a pixel of its maps' background colour, if that shows.
+    pub(super) fn drawings(&self, backgrounds: bool) -> Vec<Vec<Drawing>> {
+        let tables = self.tables.iter();
+        tables.map(|table| table.drawings(backgrounds)).collect()
     }
 
     /// How the two nametables must lie for every map to scroll with no seam. `stream.s` tells why.
@@ -181,20 +190,18 @@ impl Maps {
         let kinds = Kinds::new(options, self.all.iter().flat_map(|map| &map.objects));
         kinds.list(options, listing);
 
-        let mut listed = 0;
+        let mut backdrops = Vec::new();
+        let mut checked = HashSet::new();
         let mut most_marks = 1;
         for map in &self.all {
             let table = &self.tables[map.table];
             // Tables are numbered in the order in which maps first use them.
-            if map.table == listed {
-                table.list(
-                    &map.tileset_label(),
-                    &map.file,
-                    &self.tilesets,
-                    sceneries,
-                    listing,
-                )?;
-                listed += 1;
+            if map.table == backdrops.len() {
+                let label = map.tileset_label();
+                backdrops.push(table.list(&label, &self.tilesets, sceneries, listing)?);
+            }
+            if checked.insert((map.table, map.background)) && table.has_transparency() {
+                map.check_backdrop(backdrops[map.table], sceneries.colours, options, listing);
             }
             most_marks = most_marks.max(map.list(table, &kinds, options, listing)?);
         }
@@ -215,6 +222,33 @@ impl Maps {
 impl Map {
     fn tileset_label(&self) -> String {
         format!("tileset{}", self.table)
+    }
+
+    /// Warns if `backdrop` is not its background colour.
+    fn check_backdrop(
+        &self,
+        backdrop: u8,
+        colours: &ColourMap,
+        options: &Options,
+        listing: &mut Listing,
+    ) {
+        let Some(background) = self.background.map(|rgb| colours.number(rgb)) else {
+            return;
+        };
+        // Black and white each have several numbers.
+        let palette = nestegg_ppu::Palette::default();
+        if palette.rgb(background) == palette.rgb(backdrop) {
+            return;
+        }
+        let cause = match options.backdrop {
+            Some(_) => "that is the `backdrop` of nestegg.toml",
+            None => "the tiles do not fit four palettes otherwise",
+        };
+        let warning = format!(
+            "its background colour is ${background:02X}, but the console shows ${backdrop:02X} \
+             there, because {cause}"
+        );
+        listing.warn(&self.file, warning);
     }
 
     /// For each strip, the mark that its first cell would have; and how many marks there are. Marks
@@ -305,11 +339,11 @@ fn direction(scene: &Scene) -> Result<Stream, String> {
     }
 }
 
-/// The place among a scene's tilesets of the one that most of its tiles are from.
+/// The place among a scene's tilesets of the one that most of its visible tiles are from.
 fn main_tileset(scene: &Scene) -> usize {
     let mut counts = vec![0; scene.tilesets.len()];
     for tile in &scene.tiles {
-        counts[tile.tileset] += 1;
+        counts[tile.tileset] += usize::from(tile.is_drawn);
     }
     (0..counts.len())
         .max_by_key(|&place| counts[place])

@@ -5,10 +5,9 @@
 //! those gets an id after them, or else the id of a tile that no map uses.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::listing::{Listing, Place};
-use super::pictures;
 use super::scenery::{self, Sceneries};
 use super::tilesets::{BREAKABLE, SIDE, TAG, Tilesets};
 use crate::art::{ColourMap, Drawing, Image, Palettes, Tiles};
@@ -35,7 +34,10 @@ struct Cell {
 
 /// The different cells of the maps that have the same main tileset and background colour.
 pub(super) struct Metatiles {
+    /// The first of those maps, for messages.
+    map: PathBuf,
     pub(super) tileset: usize,
+    /// `None` also if `nestegg.toml` names the backdrop.
     pub(super) background: Option<Rgb>,
     /// The empty cell, the main tileset's tiles, and then all others.
     cells: Vec<Cell>,
@@ -47,9 +49,15 @@ pub(super) struct Metatiles {
 }
 
 impl Metatiles {
-    pub(super) fn new(number: usize, background: Option<Rgb>, tilesets: &Tilesets) -> Self {
+    pub(super) fn new(
+        map: &Path,
+        number: usize,
+        background: Option<Rgb>,
+        tilesets: &Tilesets,
+    ) -> Self {
         let tileset = tilesets.get(number);
         let mut new = Self {
+            map: map.to_owned(),
             tileset: number,
             background,
             cells: Vec::new(),
@@ -146,10 +154,18 @@ impl Metatiles {
         self.cells[index].traits & BREAKABLE != 0
     }
 
-    /// The pictures of the cells that maps use.
-    pub(super) fn drawings(&self) -> Vec<Drawing> {
+    /// The pictures of the cells that maps use. With `background`, a pixel of the maps' background
+    /// colour comes first, if that shows.
+    pub(super) fn drawings(&self, background: bool) -> Vec<Drawing> {
+        let mut drawings = Vec::new();
+        if background && let Some(rgb) = self.shown_background() {
+            drawings.push(Drawing::from_fn(&self.map, (0, 0), (1, 1), |_, _| {
+                Some(rgb)
+            }));
+        }
         let used = self.cells.iter().filter(|cell| cell.is_used);
-        used.map(|cell| cell.drawing.clone()).collect()
+        drawings.extend(used.map(|cell| cell.drawing.clone()));
+        drawings
     }
 
     /// The id of each index. It means nothing for a cell that no map uses.
@@ -169,15 +185,14 @@ impl Metatiles {
             .collect()
     }
 
-    /// Lists it as a `Tileset`. `map` is the first that uses it.
+    /// Lists it as a `Tileset`, and returns its backdrop.
     pub(super) fn list(
         &self,
         label: &str,
-        map: &Path,
         tilesets: &Tilesets,
         sceneries: &mut Sceneries,
         listing: &mut Listing,
-    ) -> Result<()> {
+    ) -> Result<u8> {
         let ids = self.ids();
         let mut table = Vec::from_iter(&self.cells[..self.first_other]);
         for (cell, &id) in self.cells.iter().zip(&ids).skip(self.first_other) {
@@ -191,9 +206,6 @@ impl Metatiles {
         let file = &tilesets.get(self.tileset).picture;
         let asked = sceneries.backdrop();
         let shown = self.shown_background();
-        let behind = shown.map(|rgb| Drawing::from_fn(map, (0, 0), (1, 1), |_, _| Some(rgb)));
-        let picture: Vec<_> = behind.into_iter().chain(self.drawings()).collect();
-        pictures::check_colours(&picture, sceneries.colours, listing);
         let background = shown.map(|rgb| sceneries.colours.number(rgb));
         let mut convert = |backdrop, keeps_unused| {
             let kept = |cell: &Cell| keeps_unused || cell.is_used;
@@ -205,24 +217,12 @@ impl Metatiles {
             let head = sceneries.list((file, label), (&palettes, &tiles), numbers, listing)?;
             Ok::<_, Error>((palettes, metatiles, head))
         };
-        // The whole tileset comes first, so that painting with one more tile changes no palette.
+        // The whole tileset is tried first, so that painting with one more tile moves no other.
         let mut fit = |backdrop| convert(backdrop, true).or_else(|_| convert(backdrop, false));
         let (palettes, metatiles, head) = match fit(asked.or(background)) {
-            Err(_) if asked.is_none() && background.is_some() => fit(None)?,
+            Err(_) if background.is_some() => fit(None)?,
             result => result?,
         };
-        let backdrop = palettes.bytes()[0];
-        if let Some(background) = background.filter(|&colour| !same_colour(colour, backdrop)) {
-            let cause = match asked {
-                Some(_) => "that is the `backdrop` of nestegg.toml",
-                None => "the tiles do not fit four palettes otherwise",
-            };
-            let warning = format!(
-                "its background colour is ${background:02X}, but the console shows \
-                 ${backdrop:02X} there, because {cause}"
-            );
-            listing.warn(map, warning);
-        }
 
         let part = |at: usize| metatiles.iter().map(move |metatile| metatile[at]);
         let tables: [(_, Vec<_>); 7] = [
@@ -247,14 +247,18 @@ impl Metatiles {
         for (name, table) in tables {
             listing.blob(&format!("{name}_of_{label}"), table);
         }
-        Ok(())
+        Ok(palettes.bytes()[0])
     }
 
     /// The maps' background colour, if it shows anywhere.
     fn shown_background(&self) -> Option<Rgb> {
-        let shows_it =
-            |cell: &Cell| cell.is_used && cell.drawing.pixels().any(|pixel| pixel.is_none());
-        self.background.filter(|_| self.cells.iter().any(shows_it))
+        self.background.filter(|_| self.has_transparency())
+    }
+
+    /// Whether the backdrop shows through a cell that some map uses.
+    pub(super) fn has_transparency(&self) -> bool {
+        let mut used = self.cells.iter().filter(|cell| cell.is_used);
+        used.any(|cell| cell.drawing.pixels().any(|pixel| pixel.is_none()))
     }
 }
 
@@ -287,12 +291,6 @@ fn convert(
         metatiles[*id] = image.metatiles(&palettes, &mut tiles)?[0];
     }
     Ok((palettes, tiles, metatiles))
-}
-
-/// Black and white each have several numbers.
-fn same_colour(one: u8, other: u8) -> bool {
-    let palette = nestegg_ppu::Palette::default();
-    palette.rgb(one) == palette.rgb(other)
 }
 
 /// Whether the middle of a tile is in the cell that its position counts from. A tile between cells

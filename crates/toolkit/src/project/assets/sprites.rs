@@ -1,7 +1,9 @@
 //! `sprites/`: sheets of frames, which share four palettes and a pattern table.
 
+use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::path::Path;
-use std::time::SystemTime;
+use std::slice;
 
 use super::listing::{Listing, Place, identifier};
 use crate::art::{ColourMap, Drawing, Image, Metasprite, Palettes, Tiles};
@@ -23,15 +25,14 @@ pub(super) fn list(
     has_bar: bool,
     listing: &mut Listing,
 ) -> Result<Palettes> {
-    let by_name: Vec<_> = sheets.iter().collect();
-    let converted = convert(&by_name, colours, has_bar);
-    let (palettes, tiles, frames) = converted.map_err(|error| {
-        // An error names the first sheet that does not fit beside those before it. The author wants
-        // to hear about the sheet that was just added or changed, so that one goes last.
-        let mut by_age = by_name.clone();
-        by_age.sort_by_cached_key(|sheet| last_change(sheet.file()));
-        convert(&by_age, colours, has_bar).err().unwrap_or(error)
-    })?;
+    let Ok(Converted {
+        palettes,
+        tiles,
+        frames,
+    }) = convert(sheets, colours, has_bar)
+    else {
+        return Err(explain_failure(sheets, colours, has_bar));
+    };
 
     listing.go_to(Place::Fixed);
     // `ne_metasprite` mirrors the frames between these two labels about their origin.
@@ -56,12 +57,15 @@ pub(super) fn list(
     Ok(palettes)
 }
 
-/// The palettes and tiles that all sheets share, and the frames of each.
-fn convert(
-    sheets: &[&Drawing],
-    colours: &ColourMap,
-    has_bar: bool,
-) -> Result<(Palettes, Tiles, Vec<Vec<Metasprite>>)> {
+/// Some sheets, with the palettes and tiles that they share.
+struct Converted {
+    palettes: Palettes,
+    tiles: Tiles,
+    /// Those of each sheet.
+    frames: Vec<Vec<Metasprite>>,
+}
+
+fn convert(sheets: &[Drawing], colours: &ColourMap, has_bar: bool) -> Result<Converted> {
     let images = sheets.iter().map(|sheet| Image::new(sheet, colours));
     let images = images.collect::<Result<Vec<_>, _>>()?;
     let palettes = Palettes::for_sprites(&Vec::from_iter(&images))?;
@@ -71,13 +75,50 @@ fn convert(
         let (width, height) = frame_size(sheet.file())?;
         frames.push(image.frames(width, height, &palettes, &mut tiles)?);
     }
-    Ok((palettes, tiles, frames))
+    Ok(Converted {
+        palettes,
+        tiles,
+        frames,
+    })
 }
 
-/// A copy may keep the date of its original, but has a new date of creation.
-fn last_change(file: &Path) -> Option<SystemTime> {
-    let data = file.metadata().ok()?;
-    data.modified().ok().max(data.created().ok())
+/// The fault of the first sheet that fails by itself. If there is none, no one sheet is to blame,
+/// so the error lists what each needs of the palettes or tiles that they share.
+fn explain_failure(sheets: &[Drawing], colours: &ColourMap, has_bar: bool) -> Error {
+    let mut images = Vec::new();
+    let mut by_palette: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    let mut by_tiles = Vec::new();
+    for sheet in sheets {
+        let alone = match convert(slice::from_ref(sheet), colours, has_bar) {
+            Ok(alone) => alone,
+            Err(error) => return error,
+        };
+        images.extend(Image::new(sheet, colours));
+        let name = sheet.file().file_name().unwrap_or_default().display();
+        for palette in alone.palettes.colours() {
+            let users = by_palette.entry(palette.to_string()).or_default();
+            users.push(name.to_string());
+        }
+        by_tiles.push((alone.tiles.len() - usize::from(has_bar), name));
+    }
+
+    let mut problem = String::new();
+    if Palettes::for_sprites(&Vec::from_iter(&images)).is_err() {
+        problem += "the sheets need a fifth palette, and sprites have four; repaint one in the \
+                    colours of another. These are the palettes that each needs:";
+        // A blank sheet needs none.
+        by_palette.remove("");
+        for (palette, users) in by_palette {
+            let _ = write!(problem, "\n  {palette:11}  {}", users.join(", "));
+        }
+    } else {
+        problem += "the sheets need more than the 256 different 8x8 tiles that sprites have; \
+                    remove some frames. This is how many each needs:";
+        for (count, name) in by_tiles {
+            let _ = write!(problem, "\n  {count:3}  {name}");
+        }
+    }
+    Error::unsuited(nestegg_files::folder_of(sheets[0].file()), problem)
 }
 
 /// 16x16, or what stands before the extension.

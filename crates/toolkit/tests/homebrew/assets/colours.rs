@@ -1,8 +1,5 @@
 //! Art in other programs' palettes, and in none.
 
-use std::fs::File;
-use std::time::{Duration, SystemTime};
-
 use super::{
     Rgb, SHOW_SCREEN, assert_says, png, png_with_alpha, project, refusal, rgb, shown, warnings,
 };
@@ -90,21 +87,85 @@ fn what_the_console_cannot_tell_apart_or_blend_is_named() {
 }
 
 #[test]
-fn the_sheet_that_needs_a_fifth_palette_is_the_newest() {
+fn close_colours_of_different_pictures_are_named_if_they_become_one() {
+    let folder = project("merged-across", SHOW_SCREEN);
+    write(&folder, "screens/s.png", stripes(&[0xB0_3010]));
+    write(&folder, "screens/t.png", stripes(&[0, 0xC8_3418]));
+    write(&folder, "screens/u.png", stripes(&[0xC8_3418]));
+    let said = warnings(&folder);
+    assert_says(
+        &said,
+        &[
+            "t.png: warning: #C83418, at 4,0",
+            "#B03010 in ",
+            "s.png",
+            "both as $16",
+        ],
+    );
+    assert_eq!(said.lines().count(), 1);
+
+    // These are $16 in FCEUX and in Mesen.
+    write(&folder, "screens/s.png", stripes(&[0xD8_2800]));
+    for file in ["screens/t.png", "screens/u.png"] {
+        write(&folder, file, stripes(&[0xB5_3120]));
+    }
+    assert_eq!(warnings(&folder), "");
+}
+
+#[test]
+fn a_colour_that_cannot_have_its_nearest_is_named() {
+    let folder = project("displaced", SHOW_SCREEN);
+    write(&folder, "screens/s.png", stripes(&[0, 0x10_1010]));
+    let number = shown(&folder)[4];
+    assert_ne!(number, 0x0F);
+    let said = format!("s.png: warning: #101010, at 4,0, is shown as ${number:02X}");
+    assert_says(&warnings(&folder), &[&said, "its nearest, $0F"]);
+}
+
+#[test]
+fn sheets_that_need_a_fifth_palette_are_listed_with_their_colours() {
     let folder = project("fifth-palette", "void main(void) {}");
-    let soon = SystemTime::now() + Duration::from_mins(1);
-    for (name, first) in ["b", "c", "d", "e", "a"]
-        .into_iter()
-        .zip([1, 4, 7, 0x11, 0x14])
-    {
-        let file = format!("sprites/{name}.png");
+    for (name, first) in [
+        ("a", 0x14),
+        ("b", 1),
+        ("c", 4),
+        ("d", 7),
+        ("e", 0x11),
+        ("f", 1),
+    ] {
         let sheet = png(16, 16, |x, _| {
             (x % 4 > 0).then(|| rgb(first + x as u8 % 4 - 1))
         });
-        write(&folder, &file, sheet);
-        let file = File::options().write(true).open(folder.join(file)).unwrap();
-        file.set_modified(soon + Duration::from_secs(first.into()))
-            .unwrap();
+        write(&folder, &format!("sprites/{name}.png"), sheet);
     }
-    assert_says(&refusal(&folder), &["a.png: ", "$14 $15 $16"]);
+    assert_says(
+        &refusal(&folder),
+        &[
+            "sprites: ",
+            "fifth palette",
+            "$14 $15 $16  a.png",
+            "$01 $02 $03  b.png, f.png",
+        ],
+    );
+    let four_colours = png(16, 16, |x, _| Some(rgb(1 + x as u8 % 4)));
+    write(&folder, "sprites/g.png", four_colours);
+    assert_says(&refusal(&folder), &["g.png: ", "at 0,0", "may have three"]);
+}
+
+#[test]
+fn sheets_that_need_too_many_tiles_are_listed_with_their_counts() {
+    let folder = project("many-sprites", "void main(void) {}");
+    for (name, first, count) in [("a", 0, 160), ("b", 160, 128)] {
+        // A tile's top row is full, and the next two have its number, so that no flip gives another.
+        let sheet = png(16, count * 4, |x, y| {
+            let tile = first + y / 8 * 2 + x / 8;
+            let rows = [0xFF, tile << 1 | 1, tile >> 6 << 1, 1, 0, 0, 0, 0];
+            (rows[y % 8] >> (x % 8) & 1 != 0).then(|| rgb(0x30))
+        });
+        write(&folder, &format!("sprites/{name}.png"), sheet);
+    }
+    assert_says(
+        &refusal(&folder),
+        &["256 different", "160  a.png", "128  b.png"],
+    );
 }

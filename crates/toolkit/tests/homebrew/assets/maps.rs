@@ -83,6 +83,33 @@ fn a_flipped_or_stacked_tile_keeps_its_properties() {
 }
 
 #[test]
+fn a_hidden_collision_layer_does_not_take_the_ids_of_visible_tiles() {
+    const PROBE: &str = r#"
+        #include "assets.h"
+        unsigned char found;
+        void main(void) { ne_world_open(map_m); found = ne_world_cell(0, 0); }"#;
+    let folder = with_tiles("collision-tileset", 4);
+    write(&folder, "game.c", PROBE);
+    write(
+        &folder,
+        "maps/marks.png",
+        png(16, 16, |_, _| Some(rgb(0x24))),
+    );
+    let marks = r#"<tileset firstgid="5" tilewidth="16" tileheight="16">
+        <image source="marks.png"/><tile id="0" type="solid"/></tileset>"#;
+    let hidden = layer(r#"name="collision" visible="0""#, &[0, 5, 5]);
+    write_map(
+        &folder,
+        "",
+        "",
+        &[marks, &layer("", &[4]), &hidden].concat(),
+    );
+    let mut harness = support::power_on(&support::build(&folder).unwrap());
+    harness.run_frames(20);
+    assert_eq!(harness.read_bytes("_found", 1).unwrap(), [4]);
+}
+
+#[test]
 fn a_large_tileset_lends_the_ids_of_its_unused_tiles() {
     let folder = with_tiles("large-tileset", 400);
     write_map(&folder, "", "", &layer("", &[1, 1 | FLIP_ACROSS, 400]));
@@ -111,6 +138,23 @@ fn the_background_colour_is_the_backdrop() {
     write(&folder, "nestegg.toml", "backdrop = 0x21");
     assert_eq!(shown(&folder)[0], 0x21);
     assert_says(&warnings(&folder), &["m.tmx", "$24", "$21", "`backdrop`"]);
+}
+
+#[test]
+fn background_colours_that_the_backdrop_replaces_take_no_rom() {
+    let folder = with_tiles("many-backgrounds", 4);
+    write(&folder, "nestegg.toml", "backdrop = 0x21");
+    let rom_with = |colours: [u8; 2]| {
+        for colour in colours {
+            let first = std::fs::read(folder.join("maps/m.tmx")).unwrap_or_default();
+            write(&folder, "maps/n.tmx", first);
+            let colour = format!(r##"backgroundcolor="#{}""##, hex(rgb(colour)));
+            write_map(&folder, &colour, "", &layer("", &[1]));
+        }
+        std::fs::read(support::build(&folder).unwrap().rom).unwrap()
+    };
+    assert!(rom_with([0x21, 0x21]) == rom_with([0x24, 0x21]));
+    assert_says(&warnings(&folder), &["n.tmx", "$24", "`backdrop`"]);
 }
 
 #[test]
@@ -188,10 +232,11 @@ fn what_the_console_cannot_show_of_tileds_tiles_and_layers_is_named() {
 #[test]
 fn what_the_console_cannot_show_of_objects_is_named() {
     let folder = with_tiles("object-effects", 4);
-    let objects = r##"<objectgroup opacity="0.5"><object name="zone" width="9" height="9"/></objectgroup>
+    let objects = r##"<objectgroup opacity="0.5"><object name="zone" x="9" width="9" height="9" rotation="90"/></objectgroup>
         <objectgroup>
         <object name="a" gid="1" x="32" y="32" rotation="90"/>
         <object name="b" gid="1" x="32" y="32" width="32"/>
+        <object name="slope" x="64" width="16" height="16" rotation="45"/>
         <object name="c" x="1" y="2" visible="0"/>
         <object name="d" x="1" y="2"><polygon points="0,0 1,1"/></object>
         <object name="e" x="1" y="2"><text>Hi</text></object>
@@ -206,6 +251,7 @@ fn what_the_console_cannot_show_of_objects_is_named() {
         &said,
         &[
             "the a at 32,32 is rotated",
+            "the slope at 53,0",
             "the b at 32,16 is resized",
             "the c at 1,2 is hidden",
             "the d at 1,2 is a polygon",

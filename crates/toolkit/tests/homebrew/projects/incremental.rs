@@ -31,7 +31,25 @@ fn start(name: &str) -> PathBuf {
     let more = "#include \"speed.h\"\n#include <stdint.h>\nconst uint8_t speed = SPEED;\n";
     write(&folder, "more.c", more);
     write(&folder, "src/speed.h", "#define SPEED 1\n");
+    let options = fs::read_to_string(folder.join("nestegg.toml")).unwrap();
+    write(
+        &folder,
+        "nestegg.toml",
+        options + "palette = '../mine.pal'\n",
+    );
+    write(&folder, "../mine.pal", palette(0x16));
+    write(&folder, "screens/end.nam", [0; 1024]);
+    write(&folder, "screens/end.chr", [0; 16]);
+    write(&folder, "screens/end.pal", [0x0F; 16]);
     folder
+}
+
+/// The usual colours, with this one and the one after it swapped.
+fn palette(swapped: usize) -> Vec<u8> {
+    let usual = nestegg::Palette::default();
+    let mut colours: Vec<_> = (0..64).map(|number| usual.rgb(number)).collect();
+    colours.swap(swapped, swapped + 1);
+    colours.concat()
 }
 
 fn editables(folder: &Path) -> Vec<Editable> {
@@ -67,6 +85,12 @@ fn editables(folder: &Path) -> Vec<Editable> {
         "oops\n",
     ];
     let speeds = ["#define SPEED 2\n", "#define SPEED 3\n", "#define SPEED\n"];
+    let sessions = ["0f", "21"].map(|colour| {
+        format!(
+            "NSTssTXT\nPalette={colour}[40]\nCHRMain=00[2000]\nNameTable=00[3c0]\nAttrTable=00[40]"
+        )
+    });
+    let sessions = [&sessions[0], &sessions[1], "damaged"];
     let layout = fs::read_to_string(support::library().join("nrom.cfg")).unwrap();
     vec![
         texts("table.bin", &["aaaa", "bbbb"]),
@@ -90,6 +114,16 @@ fn editables(folder: &Path) -> Vec<Editable> {
         tiled_project("a.tiled-project"),
         tiled_project("maps/b.tiled-project"),
         tiled_project("../c.tiled-project"),
+        Editable {
+            file: "../mine.pal",
+            versions: [0x16, 0x21, 0x27].map(palette).into(),
+        },
+        texts("screens/end.pal", &[&"!".repeat(16), &"0".repeat(16)]),
+        texts("screens/end.nam", &[&"\0".repeat(960), &"\0".repeat(1024)]),
+        texts("screens/end.nss", &sessions),
+        texts("screens/pause.nss", &sessions),
+        texts("sprites/unused.gif", &["a", "b"]),
+        texts("maps/old/unused.tmx", &["a", "b"]),
         picture("sprites/extra.png", [16, 16]),
         picture("art/font.png", [128, 32]),
         changed("game.c", "0x180", "0x181"),
@@ -209,6 +243,7 @@ fn a_new_file_that_the_last_build_looked_for_is_seen() {
         "speed.h",
         "stdint.h",
         "art/font.chr",
+        "screens/pause.nss",
     ] {
         let editable = editables.iter().find(|editable| editable.file == file);
         write(&folder, file, &editable.unwrap().versions[0]);

@@ -1,9 +1,17 @@
-//! Frames follow the clock, and the sample rate is nudged until the sound device follows too.
+//! Playing in real time. Frames follow the clock, the clock locks to a display of nearly the
+//! console's rate, and the sample rate is nudged until the sound device keeps step too.
 
+mod clock;
+mod display;
+mod sound;
+
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use nestegg::{Console, Region};
 
+pub use self::clock::FrameClock;
+pub use self::sound::{Helping, SoundFeed};
 use crate::{Action, Controls};
 
 /// Samples a second, unless a host asks for another rate.
@@ -22,12 +30,17 @@ pub enum Step {
 
 /// Plays a console in real time, with pause, frame advance, slow motion, fast forward and rewind.
 ///
-/// A front end calls [`steps_due`](Self::steps_due) as often as it likes, and does the steps.
+/// A front end calls [`steps_due`](Self::steps_due) as often as it likes, and does the steps. If it
+/// has vsync, it also calls [`display_refreshed`](Self::display_refreshed). The game then runs at the
+/// display's rate, with no dropped or doubled frames, if that is within 0.5% of the console's rate
+/// or of a whole multiple of it.
 #[derive(Debug)]
 pub struct Pacer {
     clock: FrameClock,
     feed: SoundFeed,
     wants_one_frame: bool,
+    /// Whether any sound has been queued since steps were last due.
+    has_played_sound: bool,
     /// No frames run. Rewinding still works.
     pub is_paused: bool,
     /// The game runs at half speed.
@@ -37,16 +50,49 @@ pub struct Pacer {
 }
 
 impl Pacer {
+    /// How much sound waits in the queue, on average, unless the user chooses otherwise.
+    pub const DEFAULT_SOUND_LATENCY: Duration = Duration::from_millis(30);
+    /// What the user may choose from.
+    pub const SOUND_LATENCIES: RangeInclusive<Duration> =
+        Duration::from_millis(15)..=Duration::from_millis(200);
+
     /// For a sound device that plays this many samples a second.
     pub fn new(device_rate: u32) -> Self {
         Self {
             clock: FrameClock::default(),
             feed: SoundFeed::new(device_rate),
             wants_one_frame: false,
+            has_played_sound: false,
             is_paused: false,
             is_slow: false,
             keeps_sample_rate: false,
         }
+    }
+
+    /// Sets how much sound waits in the queue, within [`SOUND_LATENCIES`](Self::SOUND_LATENCIES).
+    /// It grows by up to 40 ms if the device keeps running dry.
+    pub fn set_sound_latency(&mut self, latency: Duration) {
+        let (shortest, longest) = Self::SOUND_LATENCIES.into_inner();
+        self.feed.set_latency(latency.clamp(shortest, longest));
+    }
+
+    /// Gives the display's refresh rate, which may be rounded to a whole number, or 0 if it is
+    /// unknown. Call it again when the display changes.
+    ///
+    /// This is for a front end that sleeps between frames, and so does not see every refresh. One
+    /// that is woken by every refresh, as a web page is, leaves the rate to be measured.
+    pub fn set_display_rate(&mut self, hz: f64) {
+        self.clock.set_display_rate(hz);
+    }
+
+    /// Call when a wait for vsync ends. If vsync turns out not to wait, frames follow the clock.
+    pub fn display_refreshed(&mut self, now: Duration) {
+        self.clock.display_refreshed(now);
+    }
+
+    /// Whether frames follow the display.
+    pub fn is_locked(&self) -> bool {
+        self.clock.is_locked()
     }
 
     /// Pauses, and lets one more frame run.
@@ -69,7 +115,13 @@ impl Pacer {
         controls: &Controls,
     ) -> Option<Vec<Step>> {
         let ticks = self.clock.take_due(now, region.frame_rate() * self.speed());
-        (ticks > 0).then(|| match Pace::of(controls, self.is_paused) {
+        if ticks == 0 {
+            return None;
+        }
+        if !std::mem::take(&mut self.has_played_sound) {
+            self.feed.interrupt();
+        }
+        Some(match Pace::of(controls, self.is_paused) {
             Pace::Rewind(frames) => vec![Step::Rewind(frames * ticks)],
             Pace::Paused if std::mem::take(&mut self.wants_one_frame) => vec![Step::Frame],
             Pace::Paused => Vec::new(),
@@ -86,6 +138,7 @@ impl Pacer {
     pub fn sound(&mut self, console: &mut Console, queued: Option<usize>) -> Vec<i16> {
         let mut samples = Vec::new();
         if let Some(queued) = queued {
+            self.has_played_sound = true;
             let helping = self.feed.feed(queued, console.samples().len());
             samples.resize(helping.silence, 0);
             if helping.has_room {
@@ -93,7 +146,8 @@ impl Pacer {
             }
         }
         if !self.keeps_sample_rate {
-            console.set_sample_rate(self.feed.sample_rate() / self.speed());
+            let speed = self.speed() * self.clock.speed();
+            console.set_sample_rate(self.feed.sample_rate() / speed);
         }
         samples
     }
@@ -127,96 +181,5 @@ impl Pace {
             (false, false) if controls.is_held(Action::FastForward) => Self::Play(4),
             (false, false) => Self::Play(1),
         }
-    }
-}
-
-/// After a longer hold-up, the lost time is given up instead of raced through.
-const MAX_CATCH_UP: u32 = 6;
-
-/// Says when frames are due, whatever the display's rate. `now` is the time since any fixed moment.
-#[derive(Debug, Default)]
-pub struct FrameClock {
-    next_frame: Option<Duration>,
-}
-
-impl FrameClock {
-    /// How long a host that can sleep should do so.
-    pub fn time_to_next(&self, now: Duration) -> Duration {
-        self.next_frame.unwrap_or(now).saturating_sub(now)
-    }
-
-    /// How many frames to run now.
-    pub fn take_due(&mut self, now: Duration, frame_rate: f64) -> u32 {
-        let period = Duration::from_secs_f64(1.0 / frame_rate);
-        let due = self.next_frame.unwrap_or(now);
-        let Some(late) = now.checked_sub(due) else {
-            return 0;
-        };
-        let (start, frames) = match late.div_duration_f64(period) as u32 {
-            missed @ ..MAX_CATCH_UP => (due, missed + 1),
-            _ => (now, 1),
-        };
-        self.next_frame = Some(start + period * frames);
-        frames
-    }
-}
-
-/// The mean length of the queue, in seconds. It swings about this by half a frame each way.
-const TARGET: f64 = 0.050;
-/// A device that lets this much pile up has stalled, and more would only be heard late.
-const LIMIT: f64 = 0.090;
-/// The largest change of rate, a twelfth of a semitone, and the error that brings it on.
-const MAX_NUDGE: f64 = 0.005;
-const FULL_NUDGE_ERROR: f64 = 0.010;
-/// Devices take sound in blocks, so one reading of the queue says little.
-const FRAMES_AVERAGED: f64 = 32.0;
-
-/// What to add to the sound queue for one frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Helping {
-    /// First, this many samples of silence.
-    pub silence: usize,
-    /// Then the frame's samples, if there is room.
-    pub has_room: bool,
-}
-
-/// Keeps about 50 ms of sound in a device's queue.
-#[derive(Debug)]
-pub struct SoundFeed {
-    device_rate: f64,
-    /// By how many seconds the queue has lately been too short.
-    shortfall: f64,
-}
-
-impl SoundFeed {
-    /// For a queue that is played at this many samples a second.
-    pub fn new(device_rate: u32) -> Self {
-        Self {
-            device_rate: device_rate.into(),
-            shortfall: 0.0,
-        }
-    }
-
-    /// Takes the number of samples that wait in the queue, and that of the new frame's.
-    pub fn feed(&mut self, queued: usize, new: usize) -> Helping {
-        let [queued_time, new_time] = [queued, new].map(|count| count as f64 / self.device_rate);
-        let shortfall = TARGET - queued_time - new_time / 2.0;
-        let mut silence = 0;
-        if queued == 0 {
-            // At the start and after a pause; nudging alone would take seconds to fill the queue.
-            silence = (shortfall * self.device_rate) as usize;
-        } else {
-            self.shortfall += (shortfall - self.shortfall) / FRAMES_AVERAGED;
-        }
-        Helping {
-            silence,
-            has_room: queued_time < LIMIT,
-        }
-    }
-
-    /// The rate at which the next frame's sound should be made.
-    pub fn sample_rate(&self) -> f64 {
-        let nudge = (self.shortfall / FULL_NUDGE_ERROR).clamp(-1.0, 1.0) * MAX_NUDGE;
-        self.device_rate * (1.0 + nudge)
     }
 }

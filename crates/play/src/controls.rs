@@ -98,7 +98,7 @@ pub struct Controls {
     /// Oldest first.
     presses: Vec<Press>,
     /// Each player's gamepad.
-    seats: [Option<GamepadId>; 4],
+    seats: [Option<GamepadId>; Keymap::PLAYERS],
     /// Gamepads that wait for a seat to come free.
     waiting: VecDeque<GamepadId>,
     /// Where the mouse is; its button is a press.
@@ -112,13 +112,19 @@ impl Controls {
     /// A key under Ctrl, Alt or the system key does only what that chord is bound to. A modifier
     /// that has a job of its own, as Right Shift does, is an ordinary key.
     pub fn press(&mut self, map: &Keymap, source: Source, name: &str) -> Option<Action> {
+        if let Source::Gamepad(gamepad) = source {
+            let action = match self.player(gamepad) {
+                Some(player) => map.find_on_gamepad(player, name)?,
+                None => map.find(source, name)?.1,
+            };
+            return self.hold(source, name, 0, action).then_some(action);
+        }
         let chord = self.chord(source, name);
         let is_only_shifted = self.modifiers().is_shift_at_most();
-        let found = (chord.as_deref().and_then(|chord| map.find(source, chord))).or_else(|| {
-            (map.find(source, name)).filter(|_| is_only_shifted || source != Source::Keyboard)
-        });
+        let found = (chord.as_deref().and_then(|chord| map.find(source, chord)))
+            .or_else(|| map.find(source, name).filter(|_| is_only_shifted));
         let Some((table, action)) = found else {
-            if chord.is_none() && source == Source::Keyboard {
+            if chord.is_none() {
                 self.modifiers.retain(|held| held != name);
                 self.modifiers.push(name.to_owned());
             }
@@ -221,25 +227,41 @@ impl Controls {
                 None => self.waiting.push_back(gamepad),
             }
         }
-        self.pad_of(gamepad)
+        self.player(gamepad)
     }
 
     /// Lets go of its buttons, and gives its seat to one that waits.
     pub fn unplug(&mut self, gamepad: GamepadId) {
         (self.presses).retain(|press| press.source != Source::Gamepad(gamepad));
         self.waiting.retain(|&other| other != gamepad);
-        if let Some(pad) = self.pad_of(gamepad) {
+        if let Some(pad) = self.player(gamepad) {
             self.seats[pad] = self.waiting.pop_front();
         }
     }
 
-    fn pad_of(&self, gamepad: GamepadId) -> Option<usize> {
+    /// Gives a gamepad to a player, counted from 0. The gamepad that the player had takes its place.
+    ///
+    /// # Panics
+    /// Past the fourth player.
+    pub fn assign(&mut self, gamepad: GamepadId, player: usize) {
+        if let Some(seat) = self.player(gamepad) {
+            self.seats.swap(seat, player);
+        } else {
+            self.waiting.retain(|&other| other != gamepad);
+            if let Some(displaced) = self.seats[player].replace(gamepad) {
+                self.plug(displaced);
+            }
+        }
+    }
+
+    /// The player, counted from 0, whose mapping a gamepad uses.
+    pub fn player(&self, gamepad: GamepadId) -> Option<usize> {
         self.seats.iter().position(|&seat| seat == Some(gamepad))
     }
 
     /// The pad that a gamepad works in a game for this many. Later seats fill the empty ones.
-    fn player_of(&self, gamepad: GamepadId, players: usize) -> Option<usize> {
-        let seat = self.pad_of(gamepad)?;
+    fn controller_of(&self, gamepad: GamepadId, players: usize) -> Option<usize> {
+        let seat = self.player(gamepad)?;
         let Some(ahead) = self.seats.get(players..seat) else {
             return Some(seat);
         };
@@ -309,7 +331,7 @@ impl Controls {
         for press in &self.presses {
             let pad = match press.source {
                 Source::Keyboard => Some(press.keyboard_pad),
-                Source::Gamepad(gamepad) => self.player_of(gamepad, PLAYERS),
+                Source::Gamepad(gamepad) => self.controller_of(gamepad, PLAYERS),
             };
             if let (Some(pad), Some(button)) = (pad, press.button()) {
                 for axis in OPPOSITES {

@@ -122,6 +122,22 @@ impl Action {
 #[serde(from = "OneOrMore")]
 pub struct Names(pub Vec<String>);
 
+impl Names {
+    /// These names with `name` as the first (`slot` 0) or second (1) binding. The others stay.
+    pub fn with(&self, slot: usize, name: String) -> Vec<String> {
+        let mut names = self.0.clone();
+        if let Some(old_slot) = names.iter().position(|bound| *bound == name) {
+            let slot = slot.min(names.len() - 1);
+            names.swap(old_slot, slot);
+        } else if let Some(bound) = names.get_mut(slot) {
+            *bound = name;
+        } else {
+            names.push(name);
+        }
+        names
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a name in quotes, or a list of them")]
 enum OneOrMore {
@@ -151,7 +167,7 @@ pub enum Table {
     Player2,
     /// All else on the keyboard.
     Keys,
-    /// Every gamepad.
+    /// Every gamepad, where a player has not [chosen otherwise](Keymap::bind_gamepad).
     Gamepad,
 }
 
@@ -186,7 +202,7 @@ pub struct Spellers {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("[{table}] {action}: {mistake}")]
 pub struct KeymapError {
-    table: Table,
+    table: String,
     action: Action,
     mistake: String,
 }
@@ -247,7 +263,11 @@ const MAT_DEFAULTS: [&str; 12] = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "
 
 /// The names for every action, in which none has two jobs.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Keymap([Bindings; 4]);
+pub struct Keymap {
+    tables: [Bindings; 4],
+    /// What each player has chosen in place of [`Table::Gamepad`]'s bindings.
+    gamepads: [Bindings; Self::PLAYERS],
+}
 
 /// What a user starts with.
 impl Default for Keymap {
@@ -269,7 +289,10 @@ impl Default for Keymap {
         for (action, key) in Action::MAT.into_iter().zip(MAT_DEFAULTS) {
             add(Table::Keys, action, key);
         }
-        Self(tables)
+        Self {
+            tables,
+            gamepads: Default::default(),
+        }
     }
 }
 
@@ -280,32 +303,12 @@ impl Keymap {
     /// # Errors
     /// If a name is unknown or used twice, or an action is in the wrong table.
     pub fn with_choices(chosen: [Bindings; 4], spellers: Spellers) -> Result<Self, KeymapError> {
-        let (mut map, mut taken) = (Self::default(), BTreeMap::new());
+        let mut map = Self::default();
+        let mut taken = Taken::new();
         for (table, bindings) in Table::ALL.into_iter().zip(chosen) {
-            for (action, Names(names)) in bindings {
-                let refuse = |mistake| KeymapError {
-                    table,
-                    action,
-                    mistake,
-                };
-                match (table, action.button()) {
-                    (Table::Player1 | Table::Player2, None) => Err("move it to [keys]"),
-                    (Table::Keys, Some(_)) => Err("move it to [player1] or [player2]"),
-                    _ => Ok(()),
-                }
-                .map_err(|advice| refuse(advice.to_owned()))?;
-                let mut spelt = Vec::new();
-                for name in names {
-                    let name = spell(table, name.trim(), spellers).map_err(refuse)?;
-                    let key = (table.with_rivals(), name.clone());
-                    if let Some(other) = taken.insert(key, format!("[{table}] {action}")) {
-                        let mistake =
-                            format!("{name:?} is already used by {other}; choose another");
-                        return Err(refuse(mistake));
-                    }
-                    spelt.push(name);
-                }
-                map.bind(table, action, spelt);
+            let heading = table.to_string();
+            for (action, Names(names)) in check(table, &heading, bindings, spellers, &mut taken)? {
+                map.bind(table, action, names);
             }
         }
         Ok(map)
@@ -313,7 +316,7 @@ impl Keymap {
 
     /// One table.
     pub fn bindings(&self, table: Table) -> &Bindings {
-        &self.0[table as usize]
+        &self.tables[table as usize]
     }
 
     /// The names for an action.
@@ -324,25 +327,121 @@ impl Keymap {
     /// Gives an action these names alone, and takes them from any other.
     pub fn bind(&mut self, table: Table, action: Action, names: Vec<String>) {
         for &rival in table.with_rivals() {
-            for Names(bound) in self.0[rival as usize].values_mut() {
-                bound.retain(|name| !names.contains(name));
-            }
+            unbind(&mut self.tables[rival as usize], &names);
         }
-        self.0[table as usize].insert(action, Names(names));
+        self.tables[table as usize].insert(action, Names(names));
     }
 
-    /// What a name is bound to.
+    /// What a name is bound to. For a gamepad, this is in the mapping that all players share.
     pub fn find(&self, source: Source, name: &str) -> Option<(Table, Action)> {
         let table = match source {
             Source::Keyboard => Table::Keys,
             Source::Gamepad(_) => Table::Gamepad,
         };
-        table.with_rivals().iter().find_map(|&table| {
-            let mut bindings = self.bindings(table).iter();
-            let found = bindings.find(|(_, names)| names.0.iter().any(|bound| bound == name))?;
-            Some((table, *found.0))
-        })
+        let mut tables = table.with_rivals().iter();
+        tables.find_map(|&table| Some((table, action_of(self.bindings(table), name)?)))
     }
+}
+
+/// Each player's own gamepad mapping: [`Table::Gamepad`], with that player's choices over it.
+/// Players are counted from 0, and these methods panic past the last.
+impl Keymap {
+    /// How many players can have a gamepad.
+    pub const PLAYERS: usize = 4;
+
+    /// The bindings in force on a player's gamepad.
+    pub fn gamepad(&self, player: usize) -> Bindings {
+        let mut bindings = self.bindings(Table::Gamepad).clone();
+        for (&action, names) in &self.gamepads[player] {
+            unbind(&mut bindings, &names.0);
+            bindings.insert(action, names.clone());
+        }
+        bindings
+    }
+
+    /// What a button does on a player's gamepad.
+    pub fn find_on_gamepad(&self, player: usize, name: &str) -> Option<Action> {
+        action_of(&self.gamepad(player), name)
+    }
+
+    /// As [`bind`](Self::bind), for one player's gamepad alone.
+    pub fn bind_gamepad(&mut self, player: usize, action: Action, names: Vec<String>) {
+        unbind(&mut self.gamepads[player], &names);
+        self.gamepads[player].insert(action, Names(names));
+    }
+
+    /// Gives a player the shared mapping again.
+    pub fn reset_gamepad(&mut self, player: usize) {
+        self.gamepads[player].clear();
+    }
+
+    /// What a player has chosen. A settings file keeps it as `[gamepad1]` to `[gamepad4]`.
+    pub fn gamepad_choices(&self, player: usize) -> &Bindings {
+        &self.gamepads[player]
+    }
+
+    /// Takes a player's choices from a settings file.
+    ///
+    /// # Errors
+    /// If a name is unknown or used twice.
+    pub fn set_gamepad_choices(
+        &mut self,
+        player: usize,
+        chosen: Bindings,
+        spellers: Spellers,
+    ) -> Result<(), KeymapError> {
+        let heading = format!("{}{}", Table::Gamepad, player + 1);
+        let mut taken = Taken::new();
+        self.gamepads[player] = check(Table::Gamepad, &heading, chosen, spellers, &mut taken)?;
+        Ok(())
+    }
+}
+
+fn unbind(bindings: &mut Bindings, names: &[String]) {
+    for Names(bound) in bindings.values_mut() {
+        bound.retain(|name| !names.contains(name));
+    }
+}
+
+fn action_of(bindings: &Bindings, name: &str) -> Option<Action> {
+    let is_bound = |names: &Names| names.0.iter().any(|bound| bound == name);
+    let (&action, _) = bindings.iter().find(|(_, names)| is_bound(names))?;
+    Some(action)
+}
+
+/// Where a user's file has used each name, among each group of tables.
+type Taken = BTreeMap<(&'static [Table], String), String>;
+
+/// Checks a table of a user's file, and returns it with the names spelled as the host spells them.
+fn check(
+    table: Table,
+    heading: &str,
+    mut bindings: Bindings,
+    spellers: Spellers,
+    taken: &mut Taken,
+) -> Result<Bindings, KeymapError> {
+    for (&action, Names(names)) in &mut bindings {
+        let refuse = |mistake| KeymapError {
+            table: heading.to_owned(),
+            action,
+            mistake,
+        };
+        match (table, action.button()) {
+            (Table::Player1 | Table::Player2, None) => Err("move it to [keys]"),
+            (Table::Keys, Some(_)) => Err("move it to [player1] or [player2]"),
+            _ => Ok(()),
+        }
+        .map_err(|advice| refuse(advice.to_owned()))?;
+        for name in names {
+            *name = spell(table, name.trim(), spellers).map_err(refuse)?;
+            let key = (table.with_rivals(), name.clone());
+            if let Some(other) = taken.insert(key, format!("[{heading}] {action}")) {
+                let mistake = format!("{name:?} is already used by {other}; choose another");
+                return Err(refuse(mistake));
+            }
+        }
+    }
+    Ok(bindings)
 }
 
 fn spell(table: Table, name: &str, spellers: Spellers) -> Result<String, String> {

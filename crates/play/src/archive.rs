@@ -3,7 +3,7 @@
 use std::{io, iter};
 
 use miniz_oxide::inflate::decompress_slice_iter_to_slice;
-use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord};
+use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord, ZipSliceArchive};
 
 /// Why a `.zip` did not give the one file that was wanted of it.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +18,9 @@ pub enum ArchiveError {
     /// Several have.
     #[error("the zip file holds {} such files, as {:?} and {:?}; unpack the one you want", .0.len(), .0[0], .0[1])]
     Several(Vec<String>),
+    /// Nothing in it has the name that was asked for.
+    #[error("the zip file holds nothing called {0:?}")]
+    NotFound(String),
     /// The file needs a password, or is compressed by a method other than Deflate.
     #[error("{0:?} is encrypted or uses an unsupported compression method; unpack it first")]
     Unsupported(String),
@@ -50,8 +53,40 @@ pub(crate) fn unpack(
     limit: usize,
 ) -> Result<(String, Vec<u8>), ArchiveError> {
     let archive = ZipArchive::from_slice(file).map_err(damaged)?;
-    let records: Vec<_> = (archive.entries().collect::<Result<_, _>>()).map_err(damaged)?;
-    let record = only_record(&records, endings)?;
+    let records = records_of(&archive)?;
+    extract(&archive, only_record(&records, endings)?, limit)
+}
+
+/// The names in an archive that have one of these lower-case endings, in alphabetical order.
+pub(crate) fn list(file: &[u8], endings: &[&str]) -> Result<Vec<String>, ArchiveError> {
+    let archive = ZipArchive::from_slice(file).map_err(damaged)?;
+    let mut names: Vec<_> = (records_of(&archive)?.iter().map(name_of))
+        .filter(|name| endings.iter().any(|ending| is_wanted(name, ending)))
+        .collect();
+    names.sort_by_cached_key(|name| name.to_ascii_lowercase());
+    Ok(names)
+}
+
+/// The bytes of the file that [`list`] calls `name`.
+pub(crate) fn unpack_named(file: &[u8], name: &str, limit: usize) -> Result<Vec<u8>, ArchiveError> {
+    let archive = ZipArchive::from_slice(file).map_err(damaged)?;
+    let records = records_of(&archive)?;
+    let record = (records.iter().find(|record| name_of(record) == name))
+        .ok_or_else(|| ArchiveError::NotFound(name.to_owned()))?;
+    Ok(extract(&archive, record, limit)?.1)
+}
+
+fn records_of<'a>(
+    archive: &'a ZipSliceArchive<&[u8]>,
+) -> Result<Vec<ZipFileHeaderRecord<'a>>, ArchiveError> {
+    archive.entries().collect::<Result<_, _>>().map_err(damaged)
+}
+
+fn extract(
+    archive: &ZipSliceArchive<&[u8]>,
+    record: &ZipFileHeaderRecord<'_>,
+    limit: usize,
+) -> Result<(String, Vec<u8>), ArchiveError> {
     let name = name_of(record);
     let size = record.uncompressed_size_hint();
     if size > limit as u64 {
@@ -94,8 +129,15 @@ fn only_record<'a>(
     Err(ArchiveError::Missing(endings))
 }
 
+/// Windows writes names in its own code page. Bytes that are not UTF-8 become `%XX`, so that
+/// different files keep different names.
 fn name_of(record: &ZipFileHeaderRecord<'_>) -> String {
-    String::from_utf8_lossy(record.file_path().as_bytes()).into_owned()
+    let mut name = String::new();
+    for chunk in record.file_path().as_bytes().utf8_chunks() {
+        name += chunk.valid();
+        name.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
+    }
+    name
 }
 
 /// macOS packs a `._NAME` of metadata beside each file.
@@ -145,6 +187,41 @@ mod tests {
             let zip = zip_of(options, &["a.nsf", "b.nsf", "Pokémon.NES"]);
             assert_eq!(open(&zip).unwrap(), ("Pokémon.NES".into(), ROM.into()));
         }
+    }
+
+    #[test]
+    fn one_of_several_roms_can_be_chosen() {
+        use crate::RomFile;
+
+        let names = [
+            "eu/Game (Europe).nes",
+            "readme.txt",
+            "._B.nes",
+            "B.NES",
+            "a.nsf",
+        ];
+        let zip = zip_of(SimpleFileOptions::default(), &names);
+        let listed = RomFile::list_zip(&zip).unwrap();
+        assert_eq!(listed, ["a.nsf", "B.NES", "eu/Game (Europe).nes"]);
+        let file = RomFile::from_zip("roms/all.zip", &zip, &listed[2]).unwrap();
+        assert_eq!(file.bytes(), ROM);
+        let error = RomFile::from_zip("all.zip", &zip, "c.nes").unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            r#"the zip file holds nothing called "c.nes""#
+        );
+        assert!(RomFile::list_zip(ROM).unwrap().is_empty());
+    }
+
+    #[test]
+    fn names_that_are_not_utf8_stay_apart() {
+        let mut zip = zip_of(SimpleFileOptions::default(), &["1.nes", "2.nes"]);
+        for index in 1..zip.len() {
+            if zip[index..].starts_with(b".nes") {
+                zip[index - 1] |= 0x80;
+            }
+        }
+        assert_eq!(list(&zip, &[".nes"]).unwrap(), ["%B1.nes", "%B2.nes"]);
     }
 
     #[test]

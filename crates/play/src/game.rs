@@ -95,6 +95,29 @@ impl RomFile {
         Ok(Self::named(names, bytes))
     }
 
+    /// The names of the games in a `.zip`, in alphabetical order. Any other file has none.
+    ///
+    /// # Errors
+    /// If the archive is damaged.
+    #[cfg(feature = "zip")]
+    pub fn list_zip(file: &[u8]) -> Result<Vec<String>, OpenError> {
+        if !crate::archive::is_zip(file) {
+            return Ok(Vec::new());
+        }
+        Ok(crate::archive::list(file, Self::ENDINGS)?)
+    }
+
+    /// Takes the game that [`list_zip`](Self::list_zip) calls `inner_name` out of a `.zip`.
+    ///
+    /// # Errors
+    /// If the archive is damaged, or has no such file.
+    #[cfg(feature = "zip")]
+    pub fn from_zip(zip_name: &str, zip: &[u8], inner_name: &str) -> Result<Self, OpenError> {
+        let bytes = crate::archive::unpack_named(zip, inner_name, Cartridge::MAX_FILE_SIZE)?;
+        let names = [inner_name, zip_name].map(|name| file_name(name).to_owned());
+        Ok(Self::named(names.into(), bytes))
+    }
+
     fn named(names: Vec<String>, bytes: Vec<u8>) -> Self {
         Self {
             names,
@@ -308,7 +331,7 @@ impl Game {
         Ok(())
     }
 
-    fn plug(&self, console: &mut Console, setup: &Setup) {
+    pub(crate) fn plug(&self, console: &mut Console, setup: &Setup) {
         let own = Some(console.devices()).filter(|&devices| devices != Devices::default());
         console.set_devices(setup.devices.over(own.unwrap_or(self.devices())));
         setup.apply_enhancements(console);

@@ -9,12 +9,14 @@
 //! | keep its battery save, backups, save states and resume points | [`Saves`], over your [`Storage`] |
 //! | read a battery save, whoever wrote it | [`SaveFormat`] |
 //! | turn keys and gamepads into pads | [`Keymap`], [`Controls`] |
-//! | patch it, or cheat | [`RomFile::patch`], [`CheatList`] |
+//! | patch it, or cheat | [`RomFile::patch`], [`CheatList`], [`RamSearch`] |
 //! | choose what is plugged in | [`DeviceChoice`] |
 //! | play a script or a movie back, or record input | [`InputScript`] |
 //! | change a disk's side or a track of music | [`Change`] |
 //! | play it, and rewind | [`Session`] |
-//! | keep the console's rate, and the sound queue level | [`Pacer`] |
+//! | remove a game's own input lag | [`RunAhead`] |
+//! | keep step with the display and the sound device | [`Pacer`] |
+//! | offer a choice of colours | [`NamedPalette`] |
 //!
 //! ```
 //! use nestegg::{Buttons, Region};
@@ -46,9 +48,12 @@ mod keymap;
 mod media;
 mod movie;
 mod pacing;
+mod palettes;
 mod patch;
+mod ram_search;
 #[cfg(feature = "zip")]
 mod retroarch;
+mod run_ahead;
 mod saved_game;
 mod saves;
 mod script;
@@ -70,9 +75,12 @@ pub use media::{CHANNEL_NAMES, Change, RamPattern, UnknownChannel, parse_channel
 pub use movie::MovieError;
 pub use nestegg;
 pub use pacing::{FrameClock, Helping, Pace, Pacer, SAMPLE_RATE, SoundFeed, Step};
+pub use palettes::NamedPalette;
 pub use patch::{MAX_PATCH_SIZE, PATCH_EXTENSIONS, PatchError, patch};
+pub use ram_search::{Candidate, RamFilter, RamSearch};
 #[cfg(feature = "zip")]
 pub use retroarch::{decompress_retroarch_file, unwrap_retroarch_state};
+pub use run_ahead::{RunAhead, RunAheadError};
 pub use saved_game::{SaveFormat, SaveTrouble, SavedGame};
 #[cfg(feature = "open")]
 pub use saves::DiskStorage;

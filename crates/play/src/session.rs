@@ -5,7 +5,8 @@ use std::error::Error;
 use nestegg::{Console, StateError};
 
 use crate::history::History;
-use crate::{CheatList, Game, Input, InputScript, SaveFormat, SaveTrouble, Setup};
+use crate::run_ahead::Lookahead;
+use crate::{CheatList, Game, Input, InputScript, RunAhead, SaveFormat, SaveTrouble, Setup};
 
 /// Why a [`Session`] stayed where it was.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +34,7 @@ pub struct Session {
     setup: Setup,
     console: Console,
     history: History,
+    lookahead: Lookahead,
     save_format: Option<SaveFormat>,
     before_last_jump: Option<Vec<u8>>,
 }
@@ -44,6 +46,7 @@ impl Session {
         Self {
             save_format: SaveFormat::of(console.cartridge()),
             history: History::default(),
+            lookahead: Lookahead::default(),
             before_last_jump: None,
             game,
             setup,
@@ -87,6 +90,21 @@ impl Session {
         self.setup.cheats = cheats;
     }
 
+    /// Replaces its setup. Devices, cheats, the sprite limit and the overclock change at once. The
+    /// rest waits for the next [power cycle](Self::power_cycle).
+    pub fn set_setup(&mut self, setup: Setup) {
+        if setup.devices != self.setup.devices {
+            // A socket that goes back to `auto` gets what the game asks for.
+            self.console.set_devices(self.game.devices());
+        }
+        if setup.flags() != self.setup.flags() {
+            self.game.plug(&mut self.console, &setup);
+            self.forget_past();
+        }
+        self.set_cheats(setup.cheats.clone());
+        self.setup = setup;
+    }
+
     /// The number of the frame that runs next.
     pub fn frame(&self) -> u64 {
         self.history.frame()
@@ -99,7 +117,33 @@ impl Session {
 
     /// Runs a frame.
     pub fn play_frame(&mut self, input: Input) {
+        self.lookahead.before_frame(&self.console, input);
         self.history.play_frame(&mut self.console, input);
+    }
+}
+
+/// Running ahead. It works on a copy of the console, so it changes nothing but
+/// [`shown`](Self::shown).
+impl Session {
+    /// Chooses how far to run ahead.
+    pub fn set_run_ahead(&mut self, run_ahead: RunAhead) {
+        self.lookahead.set(run_ahead);
+    }
+
+    /// How many frames ahead the picture is, which [`RunAhead::Auto`] changes as it measures.
+    pub fn frames_ahead(&self) -> u8 {
+        self.lookahead.frames()
+    }
+
+    /// Runs ahead of the last frame that was played. Call it once before drawing, however many
+    /// frames were played. It does nothing if none was.
+    pub fn look_ahead(&mut self) {
+        self.lookahead.run(&self.console);
+    }
+
+    /// The console whose picture the player should see.
+    pub fn shown(&self) -> &Console {
+        self.lookahead.console().unwrap_or(&self.console)
     }
 }
 
@@ -168,6 +212,7 @@ impl Session {
         self.back_up_before(&earlier, back_up)?;
         self.history.cut_back_to(frame);
         self.console = earlier;
+        self.lookahead.forget();
         Ok(true)
     }
 
@@ -199,6 +244,7 @@ impl Session {
     fn jump_to(&mut self, console: Console) {
         self.before_last_jump = Some(self.console.save_state());
         self.console = console;
+        self.lookahead.forget();
         self.forget_past();
     }
 

@@ -81,3 +81,21 @@ fn a_game_with_banks_that_it_never_uses_resumes_with_no_backup() {
     assert!(second.can_resume(&state));
     (second.load_state(&state, |_| Err("needless".into()))).unwrap();
 }
+
+#[test]
+fn a_new_setup_changes_devices_at_once_and_the_region_at_power_on() {
+    use nestegg::{Device, Region};
+
+    let game = Game::open("", crate::rom(&[1])).unwrap();
+    let mut session = Session::new(game, Setup::default());
+    let mut setup = Setup::default();
+    setup.region = Some(Region::Pal);
+    for (choice, device) in [(Some(Device::Zapper), Device::Zapper), (None, Device::Pad)] {
+        setup.devices.ports[1] = choice;
+        session.set_setup(setup.clone());
+        assert_eq!(session.console().devices().ports[1], device);
+    }
+    assert_eq!(session.console().region(), Region::Ntsc);
+    session.power_cycle();
+    assert_eq!(session.console().region(), Region::Pal);
+}

@@ -134,7 +134,8 @@ impl Pair {
             .collect::<Result<Vec<i64>>>()?;
         let bits = whole.ty().bits().unwrap_or(8);
         let is_constant = |(_, operand): &(Operator, Node)| !names_memory(operand);
-        let fixed = (numbers.iter().zip(&self.comparisons)).filter(|(_, it)| is_constant(it));
+        let fixed = (numbers.iter().zip(&self.comparisons))
+            .filter(|(_, comparison)| is_constant(comparison));
         let fixed: Vec<i64> = fixed.map(|(&number, _)| number).collect();
         if let Some(number) = fixed.iter().find(|&&number| !fits(number, bits)) {
             let key = &self.key;

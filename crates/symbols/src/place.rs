@@ -4,7 +4,7 @@ use nestegg::Console;
 
 /// Where PRG ROM starts in the CPU's address space.
 pub const ROM_START: u16 = 0x8000;
-/// The smallest bank of any board.
+/// The smallest bank of any mapper.
 const BANK_SIZE: usize = 0x1000;
 
 /// An address as the CPU met it: with the byte of PRG ROM that was switched in there, if any.
@@ -117,7 +117,7 @@ impl Target {
         }
     }
 
-    /// Every address at which a board could show this, the likeliest first.
+    /// Every address at which a mapper could show this, the likeliest first.
     pub fn possible_addresses(self) -> impl Iterator<Item = u16> {
         // From the top down, since a mirrored 16 KiB ROM is nearly always linked at $C000.
         let mirrors = self.rom_offset.into_iter().flat_map(|offset| {

@@ -168,7 +168,7 @@ impl<'a> Scope<'a> {
                 }),
                 _,
             ) => Ok(number),
-            (_, Some(console)) => value.number(console),
+            (_, Some(console)) => value.certain_number(console),
             _ if !value.is_number() => Err(value.not_a_number()),
             _ => {
                 self.has_looked.set(true);
@@ -182,7 +182,7 @@ impl<'a> Scope<'a> {
             symbols: self.symbols.clone(),
             ty: ty.clone(),
             storage,
-            other_bank: None,
+            other_banks: Vec::new(),
         }
     }
 

@@ -29,8 +29,8 @@ pub struct Value {
     pub(crate) symbols: Symbols,
     pub(crate) ty: Type,
     pub(crate) storage: Storage,
-    /// If it was reached through a pointer that may as well mean another bank, the place there.
-    pub(crate) other_bank: Option<Target>,
+    /// If it was reached through a pointer that may as well mean other banks, where that would point.
+    pub(crate) other_banks: Vec<Target>,
 }
 
 impl Value {
@@ -134,13 +134,10 @@ impl Value {
             Err(_) if self.is_number() => "(not switched in)".to_owned(),
             Err(_) => self.display_briefly(console, &mut { NUMBERS_SHOWN }),
         };
-        match self.other_bank.filter(|_| self.is_in_memory()) {
-            Some(other) => {
-                let other = self.at(other, &Type::Void).name();
-                format!(
-                    "{shown} in the bank that is switched in; the pointer may mean `{other}` in another"
-                )
-            }
+        match self.differing_bank(console) {
+            Some(other) => format!(
+                "{shown} in the bank that is switched in; the pointer may mean `{other}` in another"
+            ),
             None => shown,
         }
     }
@@ -262,7 +259,7 @@ impl Value {
             symbols: self.symbols.clone(),
             ty: self.symbols.completed(ty),
             storage: Storage::Memory(target),
-            other_bank: self.other_bank,
+            other_banks: self.other_banks.clone(),
         }
     }
 
@@ -282,18 +279,51 @@ impl Value {
         let (Type::Pointer(pointee), true) = (&self.ty, self.is_in_memory()) else {
             return Ok(self.clone());
         };
-        let address = self.number(console)? as u16;
-        let targets =
+        let address = self.certain_number(console)? as u16;
+        let mut targets =
             self.symbols
                 .pointer_targets(address, &self.symbols.completed(pointee), console);
+        let target = targets.remove(0);
+        if target.rom_offset.is_some() {
+            targets.clear();
+        }
         Ok(Self {
-            storage: Storage::Computed(targets[0]),
-            other_bank: targets
-                .get(1)
-                .copied()
-                .filter(|_| targets[0].rom_offset.is_none()),
+            storage: Storage::Computed(target),
+            other_banks: targets,
             ..self.clone()
         })
+    }
+
+    /// If the pointer that led here may mean another bank, which holds other bytes, the label there.
+    fn differing_bank(&self, console: &Console) -> Option<String> {
+        if self.other_banks.is_empty() {
+            return None;
+        }
+        let addresses = self.addresses(console);
+        let rom = console.cartridge().prg_rom();
+        let differs = |other: &&Target| {
+            addresses.iter().any(|&address| {
+                let distance = i64::from(address) - other.value.unwrap_or_default();
+                let offset = other.moved(distance).and_then(Target::rom_offset);
+                offset.and_then(|offset| rom.get(offset)) != Some(&console.peek(address))
+            })
+        };
+        let other = self.other_banks.iter().find(differs)?;
+        Some(self.at(*other, &Type::Void).name())
+    }
+
+    /// As [`number`](Self::number), for a test or a calculation, which has no way to show a doubt
+    /// about the bank.
+    pub(crate) fn certain_number(&self, console: &Console) -> Result<i64> {
+        match self.differing_bank(console) {
+            Some(other) => Err(misuse(format!(
+                "the pointer is ambiguous: it may mean `{}` in the bank that is switched in, or \
+                 `{other}` in another; name the data itself, or, for the bank that is switched \
+                 in, cast the pointer through an integer, as in `*(char *)(unsigned)p`",
+                self.name()
+            ))),
+            None => self.number(console),
+        }
     }
 
     /// The numbers that it is made of, in order. Of a union they are its first member's.

@@ -38,22 +38,14 @@ impl Scope<'_> {
                     ..inner
                 })
             }
-            Node::As(view, inner) => {
-                // The PPU's memory has no labels, so its addresses are constants.
-                if *view != View::Video {
-                    self.refuse_constant(inner)?;
-                }
-                let target = self.number_or_address(inner)?;
-                Ok(match view {
-                    View::Byte => self.make(&Type::BYTE, Storage::Memory(target)),
-                    View::Word => self.make(&Type::WORD, Storage::Memory(target)),
-                    View::Video => {
-                        let address = target.linked_address();
-                        let address = address.ok_or_else(|| misuse("`video` takes $0000-$3FFF"))?;
-                        self.make(&Type::BYTE, Storage::Video(address & 0x3FFF))
-                    }
-                })
+            // The PPU's memory has no labels, so its addresses may be constants.
+            Node::As(View::Video, inner) => {
+                let address = self.number_or_address(inner)?.linked_address();
+                let address = address.ok_or_else(|| misuse("`video` takes $0000-$3FFF"))?;
+                Ok(self.make(&Type::BYTE, Storage::Video(address & 0x3FFF)))
             }
+            Node::As(View::Byte, inner) => self.memory_at(inner, &Type::BYTE),
+            Node::As(View::Word, inner) => self.memory_at(inner, &Type::WORD),
             Node::Unary(operator, inner) => {
                 let result = operator.apply(self.operand(&self.rvalue(inner)?)?);
                 self.result(result, *operator == Unary::Not)
@@ -192,11 +184,14 @@ impl Scope<'_> {
                 "cannot cast to `{ty}`; cast to a number or a pointer"
             )));
         };
-        let mut target = Target::number(number);
-        if matches!(ty, Type::Pointer(_)) {
-            target.rom_offset = self.as_target(&inner)?.rom_offset;
+        if !matches!(ty, Type::Pointer(_)) {
+            // An integer has no bank.
+            return Ok(self.computed(&ty, number));
         }
-        let storage = Storage::Computed(target);
+        let storage = Storage::Computed(Target {
+            value: Some(number),
+            rom_offset: self.as_target(&inner)?.rom_offset,
+        });
         Ok(Value {
             ty,
             storage,
@@ -292,11 +287,16 @@ impl Scope<'_> {
     }
 
     fn index(&self, whole: &Value, index: &Node) -> Result<Value> {
-        let (ty, number) = (&whole.ty, self.number_of(index)?);
-        // An index that the game computes may well be out of range, and worth a look.
-        let is_written_out = matches!(index, Node::Number(_) | Node::Unary(..));
+        let ty = &whole.ty;
+        let number = self.number_of(index)?;
+        let is_checked = match self.rules {
+            // In the debugger, an index that the game computes may be out of range, and worth a look.
+            Rules::C => matches!(index, Node::Number(_) | Node::Unary(..)),
+            // Before the game runs, every variable reads as 0.
+            Rules::Unbounded => self.console.is_some() || !self.has_looked(),
+        };
         if let Type::Array(_, Some(length)) = ty
-            && is_written_out
+            && is_checked
             && !(0..*length as i64).contains(&number)
         {
             return Err(misuse(format!("`{ty}` has no element {number}")));

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::Scope;
-use crate::arithmetic::{Operator, Unary};
+use crate::arithmetic::Operator;
 use crate::error::{NameError, Result, misuse};
 use crate::expression::Node;
 use crate::place::Target;
@@ -32,8 +32,18 @@ impl Scope<'_> {
         let is_gauge = matches!(node, Node::Member(..));
         match value {
             Some(value) if is_gauge || !matches!(value.storage, Storage::Computed(_)) => Ok(value),
-            _ => Ok(self.make(&Type::BYTE, Storage::Memory(self.address(node)?))),
+            _ => self.memory_at(node, &Type::BYTE),
         }
+    }
+
+    /// What is at a sum of addresses. Any doubt about the bank of its first term holds for it too.
+    pub(super) fn memory_at(&self, sum: &Node, ty: &Type) -> Result<Value> {
+        let target = self.address(sum)?;
+        let mut first = sum;
+        while let Node::Binary(Operator::Add | Operator::Subtract, left, _) = first {
+            first = left;
+        }
+        Ok(self.value(first)?.at(target, ty))
     }
 
     /// The address that a variable, a label, a number or a sum of these stands for.
@@ -138,9 +148,8 @@ fn is_calculation(node: &Node) -> bool {
     match node {
         Node::As(_, inner) => is_calculation(inner),
         Node::Binary(operator, ..) => !matches!(operator, Operator::Add | Operator::Subtract),
-        Node::Conditional(_) | Node::SizeOf(_) | Node::SizeOfType(_) => true,
+        Node::Unary(..) | Node::Conditional(_) | Node::SizeOf(_) | Node::SizeOfType(_) => true,
         Node::Cast(name, _) => name.pointers == 0,
-        Node::Unary(operator, _) => matches!(operator, Unary::Not | Unary::Invert),
         _ => false,
     }
 }

@@ -2,12 +2,13 @@
 
 use nestegg_symbols::{NameError, Scope};
 
+use crate::failure;
 use crate::program::Program;
 
 const SOURCE: &str = r#"
 typedef struct { char speed, jump; } Physics;
 #pragma rodata-name (push, "BANK0")
-const char near_tiles[4] = { 10, 11, 12, 13 };
+const char near_tiles[4] = { 10, 11, 12, 23 };
 #pragma rodata-name (pop)
 #pragma rodata-name (push, "BANK1")
 const Physics far_physics = { 20, 21 };
@@ -59,4 +60,34 @@ fn a_pointer_does_not_read_the_wrong_bank() {
     for (text, expected) in far {
         assert_eq!(scope.number(&text.parse().unwrap()), Ok(expected), "{text}");
     }
+}
+
+#[test]
+fn a_pointer_that_fits_several_banks_is_refused_where_they_differ() {
+    let program = Program::in_c("-O", &[("main.c", SOURCE)]);
+    for pair in [
+        "'*either' = '> 0'",
+        "'either[0]' = 12",
+        "'*(either + 0)' = 12",
+        "'either[1]-1' = 12",
+        "word.'*either' = '> 0'",
+        "near_tiles = '*either - 2'",
+    ] {
+        let found = failure(&program, &format!("expect = {{ {pair} }}")).expect(pair);
+        assert!(found.contains("or `_far_tiles` in another"), "{found}");
+    }
+    for pair in [
+        "'either[1]' = 23",
+        "'*(char *)(unsigned)either' = 12",
+        "either = 'far_tiles'",
+    ] {
+        assert_eq!(failure(&program, &format!("expect = {{ {pair} }}")), None);
+    }
+
+    let mut game = program.harness();
+    game.run_until("main", 10).unwrap();
+    let scope = Scope::new(game.symbols(), game.console());
+    let condition = |text: &str| scope.number(&text.parse().unwrap());
+    assert!(condition("*either == 22").is_err());
+    assert_eq!(condition("either[1] == 23"), Ok(1));
 }

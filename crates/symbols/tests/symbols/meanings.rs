@@ -166,3 +166,16 @@ fn bit_fields_are_laid_out_as_by_cc65() {
         game.read_bytes("sizes", 3).unwrap()
     );
 }
+
+#[test]
+fn a_test_cannot_pass_on_a_byte_that_it_did_not_name() {
+    let source = "#define COUNT 4\nchar coins[COUNT], after, last = COUNT;\nvoid main(void) {}";
+    let program = Program::in_c("-O", &[("main.c", source)]);
+    for key in ["coins[COUNT]", "coins[2 + 2]", "coins[last]"] {
+        let step = format!("expect = {{ '{key}' = 0 }}");
+        assert_refused(&program, &step, "has no element 4");
+    }
+    assert_refused(&program, "expect = { '-after' = 0 }", "a calculation");
+    let in_range = "expect = { 'coins[COUNT - 1]' = 0, 'coins[last - 1]' = 0 }";
+    assert_eq!(failure(&program, in_range), None);
+}

@@ -19,7 +19,7 @@ use nestegg_symbols::{Place, ROM_START};
 use crate::observe::{Executed, Flow, Onlooker, register, unmirrored};
 
 pub(crate) use frame::Pace;
-use frame::{FrameSoFar, SplitWait, Waited};
+use frame::{FrameSoFar, LoopEnds, SplitWait, Waited};
 pub(crate) use game_frames::GameFrames;
 pub(crate) use trial::{HitPoll, WaitLoop};
 
@@ -40,6 +40,8 @@ struct Turn {
     cycle: u64,
     /// When the loop began to turn without a break.
     since: u64,
+    /// The address of the instruction that went back to the top.
+    bottom: u16,
 }
 
 /// The outermost interrupt handler that is running.
@@ -72,8 +74,8 @@ pub(crate) struct Waiting {
     handler: Option<Handler>,
     /// When an IRQ's handler last returned to a wait.
     resumed_at: u64,
-    /// The top of the loop in which the game last waited for vblank.
-    vblank_wait: Option<u16>,
+    /// The loop in which the game last waited for vblank.
+    vblank_wait: Option<LoopEnds>,
     /// Whether the last frame turned rendering on and off again, as games do to lengthen vblank.
     was_letterboxed: bool,
     frame: FrameSoFar,
@@ -108,7 +110,7 @@ impl Waiting {
         match step.flow {
             Flow::Onward => self.access(step),
             Flow::Branch | Flow::Jump if step.after.pc <= step.before.pc => {
-                self.loop_back(console, step.after);
+                self.loop_back(console, step.before.pc, step.after);
             }
             Flow::Interrupt | Flow::Reset => self.interrupt(console, step),
             Flow::ReturnFromInterrupt | Flow::SetStack => self.unwind(console, step.after.s),
@@ -160,7 +162,7 @@ impl Waiting {
     }
 
     #[inline]
-    fn loop_back(&mut self, console: &Console, registers: Registers) {
+    fn loop_back(&mut self, console: &Console, bottom: u16, registers: Registers) {
         let memory = self.memory;
         let cycle = console.cycles();
         let slot = &mut self.turns[usize::from(registers.pc) % LOOPS];
@@ -173,6 +175,7 @@ impl Waiting {
             memory,
             cycle,
             since,
+            bottom,
         };
         self.turned_at = cycle;
         if !goes_on {
@@ -246,7 +249,10 @@ impl Waiting {
     fn learn(&mut self, console: &Console) {
         let wait = match trial::run(console, &self.known) {
             Ok(wait) => Arc::new(wait),
-            Err(cycles) => return self.busy_until = console.cycles() + cycles,
+            Err(cycles) => {
+                self.busy_until = console.cycles() + cycles;
+                return;
+            }
         };
         let turn = self.turns[usize::from(wait.top.address) % LOOPS];
         if wait.stirs {
@@ -284,7 +290,10 @@ impl Waiting {
         } else {
             let current = frame.waits.iter().filter(|waited| is_current(waited));
             busy_cycles = busy_cycles.saturating_sub(current.map(|waited| waited.cycles).sum());
-            self.vblank_wait = Some(self.waited_at);
+            self.vblank_wait = Some(LoopEnds {
+                top: self.waited_at,
+                bottom: self.turns[usize::from(self.waited_at) % LOOPS].bottom,
+            });
         }
         if let Some(handler) = &mut self.handler {
             handler.is_irq_in_wait = false;

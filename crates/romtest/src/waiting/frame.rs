@@ -38,6 +38,14 @@ pub(crate) struct SplitWait {
     pub(super) cycles: u64,
 }
 
+/// The addresses of a loop's first and last instructions. A CPU that does not stay in the loop may
+/// pass only one of them, because a compiler may put the test at either end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LoopEnds {
+    pub(super) top: u16,
+    pub(super) bottom: u16,
+}
+
 /// The time that one loop has waited in this frame.
 #[derive(Clone, Debug)]
 pub(super) struct Waited {
@@ -56,10 +64,10 @@ pub(super) struct FrameSoFar {
     pub(super) rendering_was_on: bool,
     pub(super) enabled_rendering: bool,
     pub(super) read_controllers: bool,
-    /// If the frame began late, the address of the wait that the game has yet to reach.
-    pub(super) heading_for: Option<u16>,
-    /// That address and the cycle, once the game has reached it.
-    pub(super) arrival: Option<(u16, u64)>,
+    /// If the frame began late, the wait for vblank that the game has yet to reach.
+    pub(super) heading_for: Option<LoopEnds>,
+    /// The top of that wait and the cycle, once the game has reached it.
+    arrival: Option<(u16, u64)>,
     began_in_wait: bool,
     /// The wait in which the frame began, until the CPU leaves it other than for a handler.
     still_in: Option<Arc<WaitLoop>>,
@@ -81,9 +89,11 @@ impl FrameSoFar {
 
     #[inline]
     pub(super) fn follow_wait(&mut self, console: &Console, step: &Executed) {
-        if self.heading_for == Some(step.after.pc) {
+        if let Some(LoopEnds { top, bottom }) = self.heading_for
+            && [top, bottom].contains(&step.after.pc)
+        {
             self.heading_for = None;
-            self.arrival = Some((step.after.pc, console.cycles()));
+            self.arrival = Some((top, console.cycles()));
         }
         let Some(wait) = &self.still_in else {
             return;

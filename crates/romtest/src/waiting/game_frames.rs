@@ -79,9 +79,7 @@ impl GameFrames {
             // What is open was a game frame that took less than its interval.
             self.close_all();
         }
-        if let Some(cycles) = pace.passed_wait_after
-            && self.paced_by.is_none()
-        {
+        if let Some(cycles) = pace.passed_wait_after {
             // The game was so late that its next frame began without a wait.
             self.open.push(Part {
                 frame,
@@ -100,8 +98,13 @@ impl GameFrames {
     }
 
     /// Some games start each frame at a split and work on through vblank, which is not lag. They
-    /// are recognised by waiting for the same split twice, with no wait for vblank in between.
+    /// are recognised by waiting for the same split twice, with no wait for vblank in between. A
+    /// game that comes to its wait for vblank too late to stay there is lagging, and not one of them.
     fn is_paced_by_split(&mut self, pace: &Pace) -> bool {
+        if pace.passed_wait_after.is_some() {
+            self.paced_by = None;
+            return false;
+        }
         if !pace.is_late {
             self.paced_by = None;
         }

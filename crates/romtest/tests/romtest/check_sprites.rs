@@ -106,6 +106,22 @@ fn sprites_that_flicker_are_not_reported() {
 }
 
 #[test]
+fn a_still_screen_that_follows_flicker_is_not_taken_for_a_pause() {
+    // In 8x16 mode, tile 0 has a solid bottom half.
+    let game_over = "ldx #8 * 4\n: lda #150\nsta $0200,x\nlda #0\nsta $0201,x\ntxa\naxs #4\nbpl :-
+                     put $2000, $A0\njmp loop";
+    let each_frame = format!(
+        "lda frames\ncmp #20\nbcc play\n{game_over}\nplay: {}",
+        rotate(9)
+    );
+    only(
+        showing(&row(9, 99, SOLID), &each_frame),
+        Kind::HiddenSprite,
+        "Y 150",
+    );
+}
+
+#[test]
 fn a_sprite_that_the_flicker_leaves_out_is_reported() {
     only(
         showing(&row(10, 99, SOLID), &rotate(9)),

@@ -108,8 +108,11 @@ impl HiddenSprites {
     pub(super) fn follow(&mut self, console: &Console) {
         let oam = console.ppu().oam();
         if *oam != self.last_oam {
-            self.last_oam = *oam;
+            if self.flicker > 0 && is_new_scene(&self.last_oam, oam) {
+                self.flicker = 0;
+            }
             self.flicker = self.flicker.saturating_sub(1);
+            self.last_oam = *oam;
         } else if self.flicker > 0 {
             // A game that flickers its sprites stops doing so while it is paused.
             return;
@@ -170,6 +173,21 @@ impl HiddenSprites {
             }
         }
     }
+}
+
+/// Whether most of the sprites on the screen have neither the tile nor the position of one that was
+/// there before.
+fn is_new_scene(before: &[u8; 256], now: &[u8; 256]) -> bool {
+    fn on_screen(oam: &[u8; 256]) -> impl Iterator<Item = [u8; 4]> {
+        let entries = oam.as_chunks::<4>().0.iter().copied();
+        entries.filter(|&[y, ..]| u16::from(y) < SAFE_LINES.end)
+    }
+    let was_there = |&[y, tile, _, x]: &[u8; 4]| {
+        on_screen(before).any(|[old_y, old_tile, _, old_x]| {
+            tile == old_tile || x.abs_diff(old_x).max(y.abs_diff(old_y)) <= MAX_STEP
+        })
+    };
+    2 * on_screen(now).filter(was_there).count() < on_screen(now).count()
 }
 
 /// For each slot of OAM, a bit for each row that the limit hides, from the top.

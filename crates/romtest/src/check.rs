@@ -40,6 +40,7 @@ use crate::{Cycles, Harness, InputScript};
 pub use finding::Finding;
 use finding::{Findings, Moment};
 pub use kind::{Kind, UnknownKind};
+use power_on::PowerOn;
 pub use watchers::Watchers;
 
 /// Runs a game and reports its bugs, as `nesrun check` does. [`Kind`] lists what it looks for.
@@ -136,18 +137,20 @@ impl Check {
         console.set_video_enabled(false);
         console.set_audio_enabled(false);
         let mut watchers = self.watchers(harness);
+        let mut power_on = PowerOn::new(self, &console, 0);
         for frame in 0..self.frames {
-            self.input.at(frame).apply(&mut console);
+            let input = self.input.at(frame);
+            input.apply(&mut console);
+            if observe::is_power_cycle(input) {
+                power_on.compare_fills(frame, &mut watchers, &mut on_frame);
+                power_on = PowerOn::new(self, &console, frame);
+                watchers.power_cycle(&console);
+            }
             nestegg_symbols::run_with(&mut console, &mut watchers);
             watchers.end_frame(&console);
             on_frame(frame + 1);
         }
-        if watchers.findings.wants(Kind::PowerOnRam) && !watchers.is_lost {
-            let Watchers {
-                uninit, findings, ..
-            } = &mut watchers;
-            power_on::compare_fills(self, harness.console(), uninit, findings, &mut on_frame);
-        }
+        power_on.compare_fills(self.frames, &mut watchers, &mut on_frame);
         watchers.finish()
     }
 

@@ -2,6 +2,7 @@
 
 use nestegg::ppu::Mask;
 use nestegg::{Console, Region};
+use nestegg_play::{Change, Input};
 pub(crate) use nestegg_symbols::{Executed, Flow, Onlooker};
 
 pub(crate) const RAM_SIZE: usize = 0x800;
@@ -40,6 +41,11 @@ pub(crate) fn rendering_is_on(console: &Console) -> bool {
         .ppu()
         .mask()
         .intersects(Mask::BACKGROUND | Mask::SPRITES)
+}
+
+/// Whether an input switches the console off and on, which sets its clock back to 0.
+pub(crate) fn is_power_cycle(input: Input) -> bool {
+    matches!(input.change, Some(Change::Power(_)))
 }
 
 pub(crate) fn cycles_per_frame(region: Region) -> f64 {

@@ -100,7 +100,12 @@ impl Profiler {
 
     /// Runs and measures one console frame.
     pub fn run_frame(&mut self, input: impl Into<Input>) {
-        input.into().apply(&mut self.console);
+        let input = input.into();
+        input.apply(&mut self.console);
+        if observe::is_power_cycle(input) {
+            self.meter.waiting = Waiting::new(&self.console);
+            self.meter.vblank_used_until = 0;
+        }
         let start = self.console.cycles();
         nestegg_symbols::run_with(&mut self.console, &mut self.meter);
         let vblank_used = self.meter.vblank_used_until.saturating_sub(start);

@@ -66,6 +66,14 @@ impl BudgetArgs {
     /// A line for each limit that the run went over.
     fn overruns(&self, lag_frames: &[u64], busy: Cycles) -> Vec<String> {
         let mut lines = Vec::new();
+        let has_limit = self.max_lag_frames.is_some() || self.max_cycles.is_some();
+        if has_limit && busy.total == 0 {
+            lines.push(
+                "limits: no game frame was measured, because rendering was never on for a whole \
+                 frame; run more frames, or start the game with --input"
+                    .to_owned(),
+            );
+        }
         if let Some(limit) = self.max_lag_frames
             && lag_frames.len() > limit
         {
@@ -120,7 +128,6 @@ impl SessionArgs {
         let mut setup = machine.setup();
         input.settle(&mut setup);
         let mut console = game.power_on(&setup);
-        input.refuse_power_cycles()?;
         game::start_script(&input, &mut console);
         let harness = Harness::with_console(console, symbols);
         Ok(Session {

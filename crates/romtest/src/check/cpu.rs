@@ -31,6 +31,13 @@ impl CpuCheck {
         }
     }
 
+    pub(super) fn after_power_cycle(&self) -> Self {
+        Self {
+            lowest: self.lowest,
+            ..Self::new(self.floor)
+        }
+    }
+
     pub(super) fn lowest_stack(&self) -> u16 {
         self.lowest
     }

@@ -170,7 +170,8 @@ impl Findings {
 
     pub(super) fn in_order_of_time(self) -> Vec<Finding> {
         let mut found: Vec<_> = self.found.into_values().collect();
-        found.sort_by_key(|(cycle, finding)| (*cycle, finding.kind, finding.address));
+        found
+            .sort_by_key(|(cycle, finding)| (finding.frame, *cycle, finding.kind, finding.address));
         found
             .into_iter()
             .map(|(_, finding)| counted(finding))

@@ -6,7 +6,9 @@ use nestegg::{Console, Frame};
 
 use super::finding::name_byte;
 use super::uninit::{Uninit, volatile_ram};
-use super::{Check, Findings, Kind};
+use super::{Check, Findings, Kind, Watchers};
+use crate::Input;
+use crate::observe::is_power_cycle;
 
 /// A difference must last this many frames. Start-up code that takes a few cycles more or less
 /// may turn the picture on at another dot, and nobody sees that.
@@ -28,9 +30,62 @@ struct Difference {
     what: &'static str,
 }
 
-pub(super) fn compare_fills(
+/// The console as it was last switched on.
+pub(super) struct PowerOn<'a> {
+    check: &'a Check,
+    console: Console,
+    frame: u64,
+}
+
+impl<'a> PowerOn<'a> {
+    pub(super) fn new(check: &'a Check, console: &Console, frame: u64) -> Self {
+        let mut console = console.clone();
+        console.set_video_enabled(true);
+        console.set_audio_enabled(true);
+        Self {
+            check,
+            console,
+            frame,
+        }
+    }
+
+    /// Plays up to the frame `end` again, with other contents in RAM.
+    pub(super) fn compare_fills(
+        &self,
+        end: u64,
+        watchers: &mut Watchers,
+        on_frame: &mut dyn FnMut(u64),
+    ) {
+        if watchers.findings.wants(Kind::PowerOnRam) && !watchers.is_lost {
+            let Watchers {
+                uninit, findings, ..
+            } = watchers;
+            let frames = self.frame..end;
+            compare_fills(
+                self.check,
+                &self.console,
+                frames,
+                uninit,
+                findings,
+                on_frame,
+            );
+        }
+    }
+}
+
+/// A frame's input, without the power cycle that began this run, which would undo the fill.
+fn input_at(check: &Check, frame: u64) -> Input {
+    let mut input = check.input.at(frame);
+    if is_power_cycle(input) {
+        input.change = None;
+    }
+    input
+}
+
+fn compare_fills(
     check: &Check,
     start: &Console,
+    frames: Range<u64>,
     uninit: &Uninit,
     findings: &mut Findings,
     on_frame: &mut dyn FnMut(u64),
@@ -64,7 +119,7 @@ pub(super) fn compare_fills(
         check,
         start,
         others,
-        0..check.frames,
+        frames.clone(),
         &has_rejoined,
         on_frame,
     ) else {
@@ -73,15 +128,16 @@ pub(super) fn compare_fills(
 
     // Put the suspects back as they were, last read first, until the difference goes away.
     let fill = &fills[difference.fill];
-    let near = difference.frame.saturating_sub(SETTLING_FRAMES)..difference.frame + LASTING_FRAMES;
-    let usual = run_unseen(check, start.clone(), near.start);
+    let settled_from = difference.frame.saturating_sub(SETTLING_FRAMES);
+    let near = settled_from.max(frames.start)..difference.frame + LASTING_FRAMES;
+    let usual = run_unseen(check, start.clone(), frames.start..near.start);
     let counts: Vec<usize> = (1..uninit.suspects.len()).collect();
     let culprit = &uninit.suspects[counts.partition_point(|&changed| {
         let restored = uninit.suspects[changed..]
             .iter()
             .map(|suspect| (suspect.address, start.peek(suspect.address)));
         let fill = fill.iter().copied().chain(restored).collect();
-        let other = run_unseen(check, filled(start, &fill), near.start);
+        let other = run_unseen(check, filled(start, &fill), frames.start..near.start);
         first_difference(
             check,
             &usual,
@@ -116,11 +172,11 @@ fn filled(start: &Console, fill: &Fill) -> Console {
 }
 
 /// Runs the first frames with no picture or sound, which is several times as fast.
-fn run_unseen(check: &Check, mut console: Console, frames: u64) -> Console {
+fn run_unseen(check: &Check, mut console: Console, frames: Range<u64>) -> Console {
     console.set_video_enabled(false);
     console.set_audio_enabled(false);
-    for frame in 0..frames {
-        check.input.at(frame).apply(&mut console);
+    for frame in frames {
+        input_at(check, frame).apply(&mut console);
         console.run_frame();
     }
     console.set_video_enabled(true);
@@ -143,8 +199,8 @@ fn first_difference(
         .enumerate()
         .map(|(fill, other)| (fill, other, 0))
         .collect();
-    for frame in frames {
-        let input = check.input.at(frame);
+    for (age, frame) in (0_u64..).zip(frames) {
+        let input = input_at(check, frame);
         input.apply(&mut usual);
         usual.run_frame();
         for &mut (fill, ref mut other, ref mut lasted) in &mut others {
@@ -160,7 +216,7 @@ fn first_difference(
                 return Some(Difference { fill, frame, what });
             }
         }
-        if frame.is_multiple_of(REJOIN_FRAMES) && (frame / REJOIN_FRAMES).is_power_of_two() {
+        if age.is_multiple_of(REJOIN_FRAMES) && (age / REJOIN_FRAMES).is_power_of_two() {
             others.retain(|(fill, other, _)| !has_rejoined(&usual, other, *fill));
         }
         if others.is_empty() {

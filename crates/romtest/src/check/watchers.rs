@@ -73,15 +73,27 @@ pub struct Watchers {
 
 impl Watchers {
     pub(super) fn new(check: &Check, harness: &Harness) -> Self {
-        let (console, symbols) = (harness.console(), harness.symbols());
+        Self::at_power_on(
+            harness.console(),
+            Findings::new(harness.symbols(), &check.allow),
+            CpuCheck::new(check.stack_floor),
+            GameFrames::new(check.frame_interval),
+        )
+    }
+
+    fn at_power_on(
+        console: &Console,
+        findings: Findings,
+        cpu: CpuCheck,
+        game_frames: GameFrames,
+    ) -> Self {
         Self {
-            findings: Findings::new(symbols, &check.allow),
             uninit: Uninit::new(console),
             is_lost: false,
             banks: Banks::new(console),
             cartridge: CartridgeCheck::new(console),
-            c_stack: CStack::new(symbols, console),
-            cpu: CpuCheck::new(check.stack_floor),
+            c_stack: CStack::new(&findings.symbols, console),
+            cpu,
             hang: Hang::default(),
             pads: Pads::default(),
             ppu: PpuCheck::new(console),
@@ -92,8 +104,26 @@ impl Watchers {
             wild: Wild::new(console),
             dma_by: Place::default(),
             frame: 0,
-            game_frames: GameFrames::new(check.frame_interval),
+            game_frames,
+            findings,
         }
+    }
+
+    /// Starts the checks afresh on a console that has just been switched off and on, between two
+    /// frames. The findings stay, and frames keep their numbers.
+    pub fn power_cycle(&mut self, console: &Console) {
+        self.add_last_findings();
+        self.findings.counted_at = 0;
+        let cpu = self.cpu.after_power_cycle();
+        *self = Self {
+            frame: self.frame,
+            ..Self::at_power_on(
+                console,
+                self.findings.clone(),
+                cpu,
+                self.game_frames.clone(),
+            )
+        };
     }
 
     /// Looks at a step that has just run.
@@ -195,8 +225,8 @@ impl Watchers {
         self.findings.take_news()
     }
 
-    /// All the findings, with those that could be judged only at the end.
-    pub fn finish(mut self) -> Report {
+    /// Judges what can be judged only once the program has stopped running.
+    fn add_last_findings(&mut self) {
         self.pads.finish(&mut self.findings);
         self.uninit.finish(&mut self.findings);
         // The hang's message says why the hit does not come, so one finding is enough.
@@ -205,6 +235,11 @@ impl Watchers {
         {
             self.findings.withdraw(Kind::SpriteZeroMiss, place);
         }
+    }
+
+    /// All the findings, with those that could be judged only at the end.
+    pub fn finish(mut self) -> Report {
+        self.add_last_findings();
         let game_frames = self.game_frames.take_totals();
         Report {
             findings: self.findings.in_order_of_time(),

@@ -357,3 +357,21 @@ fn input_reaches_the_game_and_lag_frames_are_listed() {
     check.input = InputScript::parse(b"10 a\n11 -").unwrap();
     assert_eq!(check.run(&program.harness()).lag_frames, [10]);
 }
+
+#[test]
+fn the_checks_start_afresh_after_a_power_cycle() {
+    // If A is held at power-on, it shows a byte that nothing has written.
+    let program = after_start_up(
+        "put $4016, 1\nlda $4016\nlsr\nbcs held\nsta $10\nforever
+         held: set_ppu_address $3F00\nlda $10\nsta $2007\nset_ppu_address $3F00",
+    );
+    let mut check = check_of(40);
+    assert_eq!(kinds(&check, &program), []);
+    check.input = InputScript::parse(b"20 a power").unwrap();
+    let findings = check.run(&program.harness()).findings;
+    let found = findings.iter().map(|finding| (finding.kind, finding.frame));
+    assert_eq!(
+        found.collect::<Vec<_>>(),
+        [(Kind::UninitRead, 22), (Kind::PowerOnRam, 22)]
+    );
+}

@@ -4,7 +4,7 @@ use std::num::NonZeroU8;
 use std::ops::Range;
 
 use nestegg_romtest::nestegg::{Region, Shortcuts};
-use nestegg_romtest::{Check, Harness, Input, Kind, Profile, Profiler};
+use nestegg_romtest::{Check, Harness, Input, InputScript, Kind, Profile, Profiler};
 
 use crate::program::Program;
 
@@ -112,6 +112,44 @@ fn a_game_that_is_too_late_to_wait_still_has_frames() {
     // The NMI has set the flag again by the time that the game looks at it.
     let code = "loop: lda frames\nbeq loop\nput frames, 0\ndelay 29\njmp loop";
     assert_pace(&measure(&game(code)), 49, 60, about(29 * DELAY));
+    // cc65 puts the test of `while (!frames) ++seed;` at the bottom.
+    let code = "loop: jmp test\nstir: inc $10\ntest: lda frames\nbeq stir
+                put frames, 0\ndelay 29\njmp loop";
+    assert_pace(&measure(&game(code)), 49, 60, about(29 * DELAY));
+}
+
+#[test]
+fn a_game_that_is_too_late_for_vblank_but_in_time_for_its_split_is_lagging() {
+    let with_status_bar = |work| {
+        let wait = "loop: lda frames\nbeq loop\nput frames, 0";
+        measure(&game(&format!("{wait}\nwait_hit\ndelay {work}\njmp loop")))
+    };
+    assert_pace(&with_status_bar(18), 60, 0, about(5950 + 18 * DELAY));
+    for work in [20, 22] {
+        assert_pace(&with_status_bar(work), 60, 60, about(29781));
+    }
+}
+
+#[test]
+fn measuring_goes_on_after_a_power_cycle() {
+    let harness = game("loop: wait_nmi\ndelay 30\njmp loop");
+    let run = |script: &str, frames| {
+        let mut check = Check::new(frames);
+        check.input = InputScript::parse(script.as_bytes()).unwrap();
+        let mut profiler = Profiler::new(&harness);
+        for frame in 0..frames {
+            profiler.run_frame(check.input.at(frame));
+        }
+        let profile = profiler.finish();
+        assert_eq!(check.run(&harness).busy, profile.busy);
+        profile
+    };
+    let once = run("", 40);
+    let twice = run("40 power", 80);
+    assert_eq!(twice.cycles, 2 * once.cycles);
+    assert_eq!(twice.busy.total, 2 * once.busy.total);
+    assert_eq!(twice.vblank.worst, once.vblank.worst);
+    assert_eq!(twice.lag_frames.len(), 2 * once.lag_frames.len());
 }
 
 #[test]

@@ -122,6 +122,11 @@ fn a_run_fails_if_it_goes_over_its_budget() {
         folder.run(&format!("{run} --max-lag-frames 0 --max-cycles 9000"));
         let out = failing(&folder, &format!("{run} --max-cycles 9"));
         assert_says(&out, &["cycles: frame ", "expected at most 9\n"]);
+        let too_short = format!("{command} game.nes --frames 1 --max-cycles 9000");
+        assert_says(
+            &failing(&folder, &too_short),
+            &["no game frame was measured"],
+        );
     }
 }
 

@@ -126,6 +126,17 @@ test("a picked file is known by its hash, and a namesake is asked about", async 
   }
 });
 
+test("the answer is not taken back by a place that was left before the question", async (t) => {
+  const page = await visit(t, "");
+  await pick(page, "game", "game.nes", counter(2));
+  await start(page);
+  await pick(page, "game", "game.nes", counter(1));
+  await start(page);
+  await countTo(page, 2);
+  await pick(page, "game", "game.nes", counter(2));
+  assert.equal(await answer(page, "Continue"), 2);
+});
+
 test("after an update, older states are not offered, and saves are though the battery has gone", async (t) => {
   exportTo("changed", counter(1), "Changed");
   const page = await visit(t, "changed/");

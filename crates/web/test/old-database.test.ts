@@ -24,14 +24,16 @@ import { exportTo, folder, visit } from "./site.js";
 
 interface Recording {
   origin: string;
-  entries: { id: string }[];
+  entries: { id: string; kind: string }[];
   files: Record<string, string>;
   localStorage: Record<string, string>;
 }
 
-const FIXTURE = gunzipSync(readFileSync(join(PACKAGE, "test/fixtures/stored-by-51db0c3.json.gz")));
+const FIXTURE = gunzipSync(
+  readFileSync(join(PACKAGE, "test/fixtures/stored-by-51db0c3.json.gz")),
+).toString();
 
-async function returningVisitor(t: TestContext): Promise<Page> {
+async function returningVisitor(t: TestContext, fixture = FIXTURE): Promise<Page> {
   const page = await visit(t, "blank.html");
   await page.evaluate(async (text) => {
     const { origin } = JSON.parse(text) as Recording;
@@ -51,7 +53,7 @@ async function returningVisitor(t: TestContext): Promise<Page> {
       }
     };
     await new Promise((done) => (request.onsuccess = done));
-  }, FIXTURE.toString());
+  }, fixture);
   return page;
 }
 
@@ -81,6 +83,20 @@ test("an exported game has its save, backups, kept saves, states and resume poin
   assert.equal(await go(page, "quest/"), 1);
   await openMenu(page);
   assert.deepEqual(await countsOfStates(page, "Delete"), [1]);
+});
+
+test("a state that was deleted and brought back hides no other", async (t) => {
+  exportTo("quest", counter(1), "Quest");
+  const recording = JSON.parse(FIXTURE) as Recording;
+  recording.entries = recording.entries.filter(({ kind }) => kind === "state");
+  const page = await returningVisitor(t, JSON.stringify(recording));
+  await go(page, "quest/");
+  await openMenu(page);
+  await rows(page, "states", "Delete").last().getByText("Delete").click();
+  await page.getByText("Undo the deletion").click();
+  await go(page, "quest/");
+  await openMenu(page);
+  assert.deepEqual(await countsOfStates(page, "Delete"), [3, 1]);
 });
 
 test("each build has its own save and states, and a new build is asked about", async (t) => {

@@ -97,6 +97,17 @@ test("play that began while storage could not be read never replaces the save", 
   assert.equal(await rows(later, "states", "Delete").count(), 1);
 });
 
+test("a game's own save opens though a relative's can't be read", async (t) => {
+  const page = await visit(t, "first/");
+  await start(page);
+  await countTo(page, 2);
+  // The earlier exports' database, without the stores that it should have.
+  await page.evaluate(
+    `new Promise((done) => (indexedDB.open("nestegg").onsuccess = () => done()))`,
+  );
+  assert.equal(await go(page, "first/"), 2);
+});
+
 test("the save and the place survive when the browser drops a closing page's writes", async (t) => {
   const page = await visit(t, "first/");
   await start(page);

@@ -171,7 +171,7 @@ export class NesPlayer extends HTMLElement {
   }
 
   #answer(offer?: number): void {
-    this.#game?.player.answer(this.#game.nes, offer);
+    this.#game?.answer(offer);
     this.play();
   }
 

@@ -33,11 +33,6 @@ export class Display {
     this.#enlarge();
   }
 
-  /** What is showing, as a data URL. */
-  picture(): string {
-    return this.#small.canvas.toDataURL();
-  }
-
   /** The console's pixel that a pointer is over. */
   pixelAt({ clientX, clientY }: PointerEvent): [number, number] {
     const { left, top, width, height } = this.#large.canvas.getBoundingClientRect();

@@ -49,6 +49,13 @@ export class Game {
     return new Game(nes, source, await places.open(place, otherIds));
   }
 
+  /** Starts from a copy of an offered battery save, or else from a blank one. */
+  answer(offer?: number): void {
+    this.player.answer(this.nes, offer);
+    // It holds the save from before the answer, and would bring that back.
+    this.resume = undefined;
+  }
+
   /** What the player has yet to be told. */
   takeNotices(): string[] {
     const { home } = this;

@@ -84,7 +84,8 @@ class OldGame extends Files {
       const names = {
         save: rom === owner ? [backup] : [".sav", `${tag}.sav`, backup],
         backup: [backup],
-        state: [`.state${number}`],
+        // By its time, as new ones are, so that deleting another never moves it to a slot in use.
+        state: states.map((_, earlier) => `.state${Math.floor(time / 1000) - earlier}`),
         resume: RESUME_NAMES.map((name) => tag + name),
       };
       const name = names[kind].find((name) => !this.files.has(name));

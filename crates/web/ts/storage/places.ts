@@ -28,6 +28,21 @@ export function picked(hash: string, name: string): Place {
 
 /** `otherIds` are those of games that the page offers now, which can't be this one's past. */
 export async function open(place: Place, otherIds: string[]): Promise<Home> {
+  const own = Folder.of(place);
+  let hasSave = false;
+  try {
+    await own.load();
+    hasSave = own.files.has(".sav");
+    return { own, relatives: await relativesOf(place, otherIds) };
+  } catch (failure) {
+    if (hasSave) return { own, relatives: [] };
+    // Play that begins without the player's save must never take its place.
+    const spare = { ...place, key: `${place.key} ${THIS_PAGE_LOAD}`, isSpare: true };
+    return { own: Folder.of(spare), relatives: [], failure };
+  }
+}
+
+async function relativesOf(place: Place, otherIds: string[]): Promise<Files[]> {
   const isRelative = (other: Place): boolean => {
     if (other.key === place.key) return false;
     if (place.picked !== undefined || other.picked !== undefined) {
@@ -37,26 +52,15 @@ export async function open(place: Place, otherIds: string[]): Promise<Home> {
     const isNeighbour = otherIds.includes(other.id ?? "");
     return !isNeighbour && (other.page === place.page || other.title === place.title);
   };
-  const rank = (other: Place): number => (other.isSpare ? 2 : other.id === place.id ? 0 : 1);
-  try {
-    const noted = journal.texts(journal.PREFIX).map(([, text]) => journal.parse(text).place);
-    const known = [
-      ...noted.map((other) => ({ ...other, time: Date.now() })),
-      ...(await database.places()),
-    ];
-    const related = [
-      ...new Map(known.filter(isRelative).map((other) => [other.key, other])).values(),
-    ];
-    related.sort((a, b) => rank(a) - rank(b) || b.time - a.time);
-    const own = Folder.of(place);
-    const folders = related.slice(0, MOST_RELATIVES).map((other) => Folder.of(other));
-    await Promise.all([own, ...folders].map((folder) => folder.load()));
-    const relatives = [...folders, ...(await oldDatabase.relativesOf(place))];
-    relatives.sort((a, b) => Number(a.place.isSpare ?? 0) - Number(b.place.isSpare ?? 0));
-    return { own, relatives };
-  } catch (failure) {
-    // Play that begins without the player's save must never take its place.
-    const spare = { ...place, key: `${place.key} ${THIS_PAGE_LOAD}`, isSpare: true };
-    return { own: Folder.of(spare), relatives: [], failure };
+  const known = new Map((await database.places()).map((other) => [other.key, other]));
+  for (const [, text] of journal.texts(journal.PREFIX)) {
+    const noted = journal.parse(text).place;
+    known.set(noted.key, { ...noted, time: Date.now() });
   }
+  const related = [...known.values()].filter(isRelative);
+  related.sort((a, b) => Number(b.id === place.id) - Number(a.id === place.id) || b.time - a.time);
+  const folders = related.slice(0, MOST_RELATIVES).map((other) => Folder.of(other));
+  await Promise.all(folders.map((folder) => folder.load()));
+  const relatives = [...folders, ...(await oldDatabase.relativesOf(place))];
+  return relatives.sort((a, b) => Number(a.place.isSpare ?? 0) - Number(b.place.isSpare ?? 0));
 }

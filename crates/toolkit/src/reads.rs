@@ -62,6 +62,11 @@ pub(crate) fn note_content(file: &Path, content_hash: u64) {
     note(Look::Content, file, || content_hash);
 }
 
+/// As [`note_content`], for a file that another program might have found but did not read.
+pub(crate) fn note_searched(file: &Path, content_hash: u64) {
+    note(Look::Searched, file, || content_hash);
+}
+
 /// Runs `work`, and returns the looks that it took. They reach an outer recording only through
 /// [`Reads::pass_on`].
 pub(crate) fn record<T>(work: impl FnOnce() -> T) -> (T, Reads) {
@@ -83,6 +88,8 @@ fn note(look: Look, path: &Path, seen: impl FnOnce() -> u64) {
 #[cfg_attr(feature = "project", derive(serde::Deserialize, serde::Serialize))]
 enum Look {
     Content,
+    /// The content of a file that is no input, but might become one.
+    Searched,
     IsFile,
     /// The names with this ending.
     List(String),
@@ -91,7 +98,7 @@ enum Look {
 impl Look {
     fn take(&self, path: &Path) -> u64 {
         match self {
-            Self::Content => content_hash(path),
+            Self::Content | Self::Searched => content_hash(path),
             Self::IsFile => hash(path.is_file()),
             Self::List(ending) => names_hash(&entries(path, ending)),
         }
@@ -125,9 +132,10 @@ impl Reads {
         });
     }
 
-    /// The files that were looked at, whether or not they were there.
+    /// The files that were asked for, whether or not they were there.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
-        let of_files = (self.0.iter()).filter(|(look, ..)| !matches!(look, Look::List(_)));
+        let of_files =
+            (self.0.iter()).filter(|(look, ..)| matches!(look, Look::Content | Look::IsFile));
         of_files.map(|(_, path, _)| path.as_path())
     }
 
@@ -135,7 +143,7 @@ impl Reads {
     /// cheap enough to ask for many times a second.
     pub(crate) fn stamp(&self) -> u64 {
         let stamps = self.0.iter().map(|(look, path, _)| match look {
-            Look::Content => stamp(path),
+            Look::Content | Look::Searched => stamp(path),
             _ => look.take(path),
         });
         hash(stamps.collect::<Vec<_>>())

@@ -119,7 +119,7 @@ impl fmt::Display for ColourChange {
             Cause::Displaced { nearest } => write!(
                 f,
                 "is shown as ${number:02X}, because a different colour has its nearest, \
-                 ${nearest:02X}; repaint it in a colour of the NES"
+                 ${nearest:02X}; repaint it in a colour of the NES, or name its palette"
             ),
         }
     }

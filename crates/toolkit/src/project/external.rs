@@ -81,7 +81,11 @@ pub(super) fn run<T>(
         let is_known = (contents.iter()).all(|&(_, content)| content != UNKNOWN_CONTENT);
         if is_known || runs == MOST_RUNS {
             for (file, content) in contents {
-                reads::note_content(file, content);
+                if inputs.read.contains(file) {
+                    reads::note_content(file, content);
+                } else {
+                    reads::note_searched(file, content);
+                }
             }
             return Ok(result);
         }

@@ -80,7 +80,10 @@ fn unused_files_are_named_and_side_files_are_not() {
     }
     assert_eq!(warnings(&folder), "");
 
+    // The code now includes this one in place of the one in art/.
+    write(&folder, "table.bin", "2");
     let unused = [
+        "art/table.bin",
         "art/more.chr",
         "levels/a.xlsx",
         "maps/old/cave.tmx",

@@ -121,7 +121,10 @@ impl Finder<'_> {
 
         // The first branch of an `if` ends with a jump over the second, on the line of the `else`.
         let found = if text.is_alternative() {
-            block.clone().find(is_other_branch)
+            // That jump may be a target too, of the last statement in the first branch.
+            let candidates = || block.clone().filter(is_other_branch);
+            let past_jump = candidates().find(|&index| ops[index].falls_through());
+            past_jump.or(candidates().next())
         } else {
             block.clone().nth(1).filter(is_other_branch)
         };
@@ -265,13 +268,20 @@ impl Finder<'_> {
         if before.line.path != line.path {
             return;
         }
-        let between = before.line.number + 1..line.number;
-        let mut lost: Vec<Line> = between.map(|number| line.with_number(number)).collect();
+        let above = (1..line.number)
+            .rev()
+            .map(|number| line.with_number(number));
+        let mut lost: Vec<Line> = above
+            .take_while(|line| !self.with_code.contains(line))
+            .collect();
+        lost.reverse();
+        // The code before may be a loop's test, which is far above.
+        if before.line.number + lost.len() + 1 != line.number {
+            return;
+        }
         let is_else = self.texts.of(line).is_alternative()
             || lost.iter().any(|line| self.texts.of(line).is_bare_else());
-        lost.retain(|line| {
-            self.texts.of(line).is_simple_statement() && !self.with_code.contains(line)
-        });
+        lost.retain(|line| self.texts.of(line).is_simple_statement());
         // The branches of `if (a || b)` do all the work of a `break;` below it.
         if let Some(line) = lost.first()
             && self.texts.of(line).is_jump()

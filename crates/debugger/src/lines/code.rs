@@ -1,6 +1,6 @@
 //! The instructions that cc65 made, each with its line.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use nestegg::cpu::{Instruction, Mode};
@@ -119,12 +119,14 @@ impl Run {
         ranges.collect()
     }
 
-    /// In a condition of several lines, the optimiser may put the loads of a 16-bit comparison on
-    /// one line and its branches on the next, so that the two lines alternate.
-    fn join_split_comparisons(&mut self, texts: &Texts) {
+    /// The optimiser may leave one instruction of another line in the middle of a statement: a
+    /// load that it has moved, or the branch of a 16-bit comparison in a condition of several lines.
+    fn adopt_strays(&mut self, texts: &Texts) {
         for index in 1..self.ops.len().saturating_sub(1) {
             let [before, op, next] = [index - 1, index, index + 1].map(|at| &self.ops[at]);
-            if before.line == next.line && op.is_branch() && !texts.of(&before.line).is_balanced() {
+            let text = texts.of(&before.line);
+            let is_loop_body = text.has(&["for", "while"]) && text.is_balanced();
+            if before.line == next.line && op.falls_through() && !is_loop_body {
                 self.ops[index].line = before.line.clone();
             }
         }
@@ -185,12 +187,37 @@ pub(super) fn decode(
         }
     }
     let runs = runs.into_iter().map(|ops| {
-        let mut run = Run::new(ops);
+        let mut run = Run::new(join_early_returns(ops, texts));
         run.move_switch_tests(texts);
-        run.join_split_comparisons(texts);
+        run.adopt_strays(texts);
         run
     });
     (runs.collect(), in_ram)
+}
+
+/// A branch to a function's final `JMP` may become a branch over a copy of it, which keeps the line
+/// of the closing brace. The two are a long branch like any other.
+fn join_early_returns(ops: Vec<Op>, texts: &Texts) -> Vec<Op> {
+    let targets: HashSet<u16> = ops.iter().filter_map(Op::target).collect();
+    let mut joined = Vec::<Op>::new();
+    let mut ops = ops.into_iter().peekable();
+    while let Some(op) = ops.next() {
+        if let Exit::Jump(target) = op.exit
+            && let Some(branch) = joined.last_mut()
+            && let Some(next) = ops.peek()
+            && branch.exit == Exit::Branch(next.place.address)
+            && branch.size + op.size == LONG_BRANCH_SIZE
+            && !targets.contains(&op.place.address)
+            && next.line.number < op.line.number
+            && texts.of(&op.line).code == "}"
+        {
+            branch.exit = Exit::Branch(target);
+            branch.size = LONG_BRANCH_SIZE;
+        } else {
+            joined.push(op);
+        }
+    }
+    joined
 }
 
 fn decode_stretch(bytes: &[u8], start: Place, line: &Line, ops: &mut Vec<Op>) {

@@ -196,6 +196,32 @@ void tail_call(void) {
         one();
 }
 
+/* With a local to drop, a return is a jump to cc65's runtime. */
+void exits_with_locals(unsigned char value) {
+    unsigned char local = 0;
+
+    if (value == 1)
+        return;
+    if (value > 10 || value == 3)
+        return;
+    for (local = 0; local < 2; ++local) {
+        if (value & 1)
+            one();
+        else
+            two(6);
+    }
+    if (value > 5) ++y;
+    if (wide > 4) {
+        if ((x & 1) || n == 6) return;
+        wide = wide + x / 2;
+    }
+    if (n & 2) {
+        if (n > 5 && n != 7) return;
+    } else if (n > 4) {
+        y = 5;
+    }
+}
+
 void main(void) {
     for (n = 0; n < 12; ++n) {
         if_else();
@@ -207,6 +233,7 @@ void main(void) {
         x = returns(n);
         early_exits(n);
         tail_call();
+        exits_with_locals(n);
     }
     done = 1;
 }

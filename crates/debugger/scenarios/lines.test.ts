@@ -1,13 +1,14 @@
 // The debugger's idea of when a line runs, against a copy of the game in which each line counts itself.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test, type TestContext } from "node:test";
 
 import type { DebugProtocol as Dap } from "@vscode/debugprotocol";
 
-import { branches, Editor, type Game, scroller } from "./editor.ts";
+import { branches, Editor, type Game, NESRUN, scratch, scroller } from "./editor.ts";
 
 type Counts = Record<string, number>;
 
@@ -173,4 +174,23 @@ test("stepping back through a function visits the lines of stepping over it", as
       assert.deepEqual(backwards.reverse(), forwards, call);
     }
   }
+});
+
+test("a test file's `until` agrees about when a line runs", () => {
+  const lines = readFileSync(game.source, "utf8").split("\n");
+  const runs = {
+    "else two(3);": [0, 2, 4],
+    "wide = wide + x / 2 + y;": [0, 1, 2],
+    "else x = 2;": [0, 2, 4],
+  };
+  const cases = Object.entries(runs).map(([text, turns]) => {
+    const until = `{ until = "branches.c:${lines.findIndex((line) => line.trim() === text) + 1}" }`;
+    const steps = turns.map((n) => `${until}, { expect = { n = ${n} } }`);
+    return `[[case]]\nname = "${text}"\nsteps = [${steps.join(", ")}]\n`;
+  });
+  const file = join(scratch, "until.toml");
+  const rom = JSON.stringify(join(game.program, "build/branches.nes"));
+  writeFileSync(file, `rom = ${rom}\n${cases.join("")}`);
+  const { status, stdout, stderr } = spawnSync(NESRUN, ["test", file], { encoding: "utf8" });
+  assert.equal(status, 0, stdout + stderr);
 });

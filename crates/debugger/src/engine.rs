@@ -14,10 +14,9 @@ use std::ops::ControlFlow;
 use nestegg::Console;
 use nestegg_play::{Input, InputScript};
 use nestegg_romtest::{Finding, Harness, Kind};
-use nestegg_symbols::{StackFrame, Symbols};
+use nestegg_symbols::{Line, LineStarts, StackFrame, Symbols};
 
 use crate::Refusal;
-use crate::lines::{Line, Lines};
 use crate::sources::Sources;
 use breakpoints::Breakpoints;
 pub(crate) use breakpoints::{Group, Trigger};
@@ -79,7 +78,7 @@ enum Motion {
 pub(crate) struct Engine {
     pub(crate) symbols: Symbols,
     pub(crate) sources: Sources,
-    pub(crate) lines: Lines,
+    pub(crate) lines: LineStarts,
     pub(crate) breakpoints: Breakpoints,
     /// The findings that stop the game.
     pub(crate) kinds: Vec<Kind>,
@@ -106,7 +105,7 @@ impl Engine {
         let symbols = harness.symbols().clone();
         let sources = Sources::read(&symbols);
         Self {
-            lines: Lines::new(&symbols, &sources, harness.console().cartridge().prg_rom()),
+            lines: LineStarts::new(&symbols, harness.console()),
             sources,
             symbols,
             breakpoints: Breakpoints::default(),

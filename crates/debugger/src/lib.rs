@@ -18,7 +18,6 @@
 mod adapter;
 mod engine;
 mod host;
-mod lines;
 mod sources;
 mod wire;
 

@@ -24,11 +24,6 @@ impl Sources {
         Self(files.collect())
     }
 
-    pub(crate) fn as_built(&self) -> impl Iterator<Item = (&Path, &str)> {
-        let files = self.0.iter();
-        files.map(|(path, text)| (path.as_path(), text.as_str()))
-    }
-
     /// Compares a file with what it was. Not every editor says when it has saved one.
     pub(crate) fn edits(&self, path: &Path) -> Edits {
         let (Some(built), Some(saved)) = (self.0.get(path), read(path)) else {

@@ -7,7 +7,7 @@ use nestegg::cpu::{Event, Registers, Status};
 use nestegg::{Cartridge, Console, Palette};
 use nestegg_play::text;
 use nestegg_play::{Game, Setup};
-use nestegg_symbols::{NameError, Place, poke_ram};
+use nestegg_symbols::{CallStack, LineStarts, NameError, Place, Start, poke_ram};
 
 use crate::error::{Error, Result};
 use crate::observe::cycles_per_frame;
@@ -208,19 +208,28 @@ impl Harness {
     /// # Errors
     /// If the place is unknown, the CPU jams, or `frames` frames end first.
     pub fn run_until(&mut self, label: &str, frames: u64) -> Result<u64> {
-        let targets = self.symbols.code(label)?;
-        let is_there = |place| targets.iter().any(|target| target.is_at(place));
+        // Only a source line is worth reading the program's code for.
+        let starts = if label.contains(':') {
+            LineStarts::new(&self.symbols, &self.console).named(label)?
+        } else {
+            Start::of_targets(self.symbols.code(label)?)
+        };
+        let at = |place| starts.iter().filter(move |start| start.is_at(place));
+        let is_there = |place| at(place).next().is_some();
+        let mut stack = CallStack::new(&self.symbols, &self.console);
         let (start, mut arrived) = (self.console.cycles(), false);
         // An interrupt may come between arriving at the label and running it: the return from
         // that is not a new arrival.
         let mut still_there =
             is_there(Place::of_pc(&self.console)).then(|| self.console.registers().s);
         for _ in 0..frames {
-            run_observed(&mut self.console, |_, step| {
+            run_observed(&mut self.console, |console, step| {
+                stack.observe(console, step);
                 if step.event == Event::Instruction && is_there(step.place) {
                     still_there = None;
                 }
-                arrived = is_there(step.next) && still_there != Some(step.after.s);
+                arrived = at(step.next).any(|start| start.admits(&stack, console))
+                    && still_there != Some(step.after.s);
                 if arrived || step.event == Event::Jammed {
                     return ControlFlow::Break(());
                 }

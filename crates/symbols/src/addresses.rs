@@ -6,6 +6,7 @@ use crate::error::{NameError, Result};
 use crate::expression::Node;
 use crate::place::Target;
 use crate::scope::Scope;
+use crate::source::file_and_line;
 use crate::symbols::Symbols;
 use crate::text;
 
@@ -25,11 +26,7 @@ impl Symbols {
     /// # Errors
     /// If the name is not one address, or the line has no code.
     pub fn code(&self, place: &str) -> Result<Vec<Target>, NameError> {
-        let line = place
-            .rsplit_once(':')
-            .filter(|(file, _)| !file.ends_with(':'));
-        let line = line.and_then(|(file, line)| Some((file.trim(), line.trim().parse().ok()?)));
-        let Some((file, line)) = line else {
+        let Some((file, line)) = file_and_line(place) else {
             return Ok(vec![self.target(place)?]);
         };
         match self.code_at_line(file, line)? {

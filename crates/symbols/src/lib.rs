@@ -5,6 +5,7 @@
 //! | read a symbol file, and turn names and source lines into addresses and back | [`Symbols`] |
 //! | evaluate `coins[1].taken`, and show or set a variable | [`Expression`], [`Scope`], [`Value`] |
 //! | test a condition such as `lives = "> 2"` | [`Pair`] |
+//! | tell when a source line begins to run | [`LineStarts`] |
 //! | see each instruction, and follow calls and interrupts | [`run_observed`], [`CallStack`] |
 //!
 //! The `c-types` feature, which is on by default, reads structs, enums, macros and locals from the
@@ -24,6 +25,7 @@ mod error;
 mod expression;
 mod formats;
 mod layout;
+mod line_starts;
 mod lines;
 mod lookup;
 mod pair;
@@ -41,6 +43,7 @@ mod value;
 pub use call_stack::{CallStack, Entry, StackFrame};
 pub use error::{NameError, SymbolsError};
 pub use expression::Expression;
+pub use line_starts::{Line, LineStarts, Start};
 pub use pair::Pair;
 pub use place::{Place, ROM_START, Target};
 pub use scope::Scope;

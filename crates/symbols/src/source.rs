@@ -30,6 +30,13 @@ impl fmt::Display for SourceLine<'_> {
     }
 }
 
+/// The parts of `game.c:56`. `scope::label` has none.
+pub(crate) fn file_and_line(name: &str) -> Option<(&str, usize)> {
+    let (file, line) = name.rsplit_once(':')?;
+    let line = line.trim().parse().ok()?;
+    (!file.ends_with(':')).then_some((file.trim(), line))
+}
+
 impl Symbols {
     /// The line that made a byte: of C rather than of the assembly made from it, and a macro's use
     /// rather than its inside.
@@ -50,7 +57,7 @@ impl Symbols {
     }
 
     /// Each stretch of code that cc65 made from a line of C, in order: its start, size and line.
-    pub fn compiled_by_cc65(&self) -> impl Iterator<Item = (Target, usize, SourceLine<'_>)> {
+    pub(crate) fn compiled_by_cc65(&self) -> impl Iterator<Item = (Target, usize, SourceLine<'_>)> {
         let table = self.table();
         // Only ld65's debug file has modules.
         let is_from_ld65 = !table.modules.is_empty();

@@ -15,7 +15,6 @@ use super::memory::Reference;
 use super::{Reply, Session};
 use crate::Refusal;
 use crate::engine::{Group, Rule, Trigger};
-use crate::lines::{Start, places};
 
 /// The findings after which a game is lost anyway.
 pub(super) const CRASHES: [Kind; 4] = [
@@ -211,27 +210,14 @@ impl Session {
         let pushes =
             ["pusha", "pushax", "pusheax"].map(|name| self.engine.symbols.value(name).ok());
         self.replace(&Group::Functions, list, |session, wanted, locator| {
-            let starts = session.starts_named(&wanted.name, &pushes)?;
+            let mut starts = session.engine.lines.named(&wanted.name)?;
+            for start in &mut starts {
+                start.place = session.past_prologue(start.place, &pushes);
+            }
             let first = starts.first().map(|start| start.place);
             let answer = locator.of_place(first.unwrap_or_default());
             Ok((Trigger::Code(starts), answer))
         })
-    }
-
-    /// Where a label, an address or a `file:line` begins.
-    fn starts_named(&self, name: &str, pushes: &[Option<i64>]) -> Result<Vec<Start>, Refusal> {
-        if let Some((file, line)) = name.rsplit_once(':')
-            && let Ok(line) = line.trim().parse()
-            && let Ok((found, starts)) = self.engine.lines.starts_of(file.trim(), line)
-            && found == line
-        {
-            return Ok(starts);
-        }
-        let targets = self.engine.symbols.code(name)?.into_iter();
-        let starts = targets
-            .flat_map(places)
-            .map(|place| self.past_prologue(place, pushes).into());
-        Ok(starts.collect())
     }
 
     /// cc65's last argument comes in registers, and has no value until the function has pushed it.

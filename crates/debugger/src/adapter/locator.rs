@@ -3,19 +3,18 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use nestegg_symbols::Place;
+use nestegg_symbols::{Line, Place};
 use serde_json::{Value, json};
 
 use super::Session;
-use crate::lines::Line;
 use crate::sources::Edits;
 
 /// It lasts for one request, in which it reads each file at most once.
 pub(super) struct Locator<'a> {
     session: &'a Session,
-    edits: RefCell<HashMap<Rc<Path>, Edits>>,
+    edits: RefCell<HashMap<Arc<Path>, Edits>>,
 }
 
 impl Session {

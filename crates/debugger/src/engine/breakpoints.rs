@@ -4,11 +4,10 @@
 use std::ops::RangeInclusive;
 
 use nestegg::{AccessKind, Breakpoint as Trap, Breakpoints as Traps, Console, Stop, WatchedAccess};
-use nestegg_symbols::{NameError, Place, Scope, Symbols};
+use nestegg_symbols::{NameError, Place, Scope, Start, Symbols};
 
 use super::history::Seen;
 use super::{Reason, Rule, Stopped};
-use crate::lines::Start;
 
 /// Breakpoints that are replaced together.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,10 +2,9 @@
 
 use nestegg::Console;
 use nestegg::cpu::Event;
-use nestegg_symbols::{CallStack, Entry, Flow, Place};
+use nestegg_symbols::{CallStack, Entry, Flow, Line, LineStarts, Place};
 
 use super::history::Seen;
-use crate::lines::{Line, Lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
@@ -54,7 +53,7 @@ impl Stepper {
     pub(super) fn new(
         step: Step,
         by_line: bool,
-        lines: &Lines,
+        lines: &LineStarts,
         stack: &CallStack,
         console: &Console,
     ) -> Self {
@@ -81,7 +80,7 @@ impl Stepper {
     }
 
     /// Whether the step may end after this. It must be shown an unbroken run.
-    pub(super) fn arrives(&mut self, lines: &Lines, seen: &Seen) -> bool {
+    pub(super) fn arrives(&mut self, lines: &LineStarts, seen: &Seen) -> bool {
         let is_single = !self.by_line && matches!(self.step, Step::In | Step::Back);
         if is_single || seen.step.event == Event::Jammed && self.step != Step::Back {
             return true;
@@ -116,7 +115,7 @@ impl Stepper {
     }
 
     /// Going forwards, the line of the start counts only if a loop comes round to that very place.
-    fn starts_line(&self, lines: &Lines, seen: &Seen) -> bool {
+    fn starts_line(&self, lines: &LineStarts, seen: &Seen) -> bool {
         let Some(line) = lines.beginning(seen.stack, seen.console) else {
             return false;
         };

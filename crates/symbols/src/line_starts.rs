@@ -1,7 +1,4 @@
 //! Where source lines begin to run, for breakpoints and stepping.
-//!
-//! A line runs once each time that the CPU comes to it from another line. In assembly that is at
-//! the line's first byte. In cc65's output it often is not: see [`cc65`].
 
 mod cc65;
 mod code;
@@ -10,19 +7,20 @@ mod text;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
+use crate::source::file_and_line;
+use crate::{CallStack, NameError, Place, Symbols, Target};
 use nestegg::Console;
 use nestegg::cpu::{Registers, Status};
-use nestegg_symbols::{CallStack, NameError, Place, Symbols, Target};
-
-use crate::sources::Sources;
 
 /// A line of a file that an editor can show, numbered as it was when the game was built.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Line {
-    pub(crate) path: Rc<Path>,
-    pub(crate) number: usize,
+pub struct Line {
+    /// Where the file is.
+    pub path: Arc<Path>,
+    /// The line, from 1.
+    pub number: usize,
 }
 
 impl Line {
@@ -34,9 +32,9 @@ impl Line {
 
 /// An instruction at which something begins, provided that the CPU came there in the right way.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Start {
+pub struct Start {
     /// With no offset in ROM, it stands for its address in any bank.
-    pub(crate) place: Place,
+    pub place: Place,
     guard: Guard,
 }
 
@@ -61,13 +59,23 @@ impl From<Place> for Start {
 }
 
 impl Start {
-    pub(crate) fn is_at(&self, place: Place) -> bool {
+    /// A start wherever a mapper could show one of these targets.
+    pub fn of_targets(targets: Vec<Target>) -> Vec<Self> {
+        targets
+            .into_iter()
+            .flat_map(places)
+            .map(Self::from)
+            .collect()
+    }
+
+    /// Whether this is its place.
+    pub fn is_at(&self, place: Place) -> bool {
         self.place == place
             || self.place.rom_offset.is_none() && self.place.address == place.address
     }
 
     /// Whether the CPU, which is at this place, came in the right way.
-    pub(crate) fn admits(&self, stack: &CallStack, console: &Console) -> bool {
+    pub fn admits(&self, stack: &CallStack, console: &Console) -> bool {
         let guard = &self.guard;
         let last_jump = stack.innermost().last_jump;
         let came_by = |jumps: &[u16]| last_jump.is_some_and(|jump| jumps.contains(&jump));
@@ -92,14 +100,19 @@ fn is_taken(opcode: u8, status: Status) -> bool {
 }
 
 /// Every place at which a mapper could show a target, the likeliest first.
-pub(crate) fn places(target: Target) -> impl Iterator<Item = Place> {
+fn places(target: Target) -> impl Iterator<Item = Place> {
     target.possible_addresses().map(move |address| Place {
         address,
         rom_offset: target.rom_offset(),
     })
 }
 
-pub(crate) struct Lines {
+/// Where each source line begins to run.
+///
+/// A line runs once each time that the CPU comes to it from another line. In assembly that is at
+/// the line's first byte. In cc65's output it often is not, and can depend on the jump that led there.
+#[derive(Clone, Debug)]
+pub struct LineStarts {
     symbols: Symbols,
     /// These three cover only what cc65 compiled.
     by_line: BTreeMap<Line, Vec<Start>>,
@@ -107,15 +120,17 @@ pub(crate) struct Lines {
     compiled: Vec<Range<usize>>,
 }
 
-impl Lines {
-    pub(crate) fn new(symbols: &Symbols, sources: &Sources, rom: &[u8]) -> Self {
+impl LineStarts {
+    /// Reads the program's C sources, and its code from the console's ROM.
+    pub fn new(symbols: &Symbols, console: &Console) -> Self {
         let mut lines = Self {
             symbols: symbols.clone(),
             by_line: BTreeMap::new(),
             by_rom_offset: HashMap::new(),
             compiled: Vec::new(),
         };
-        let texts = text::Texts::new(sources);
+        let texts = text::Texts::read(symbols);
+        let rom = console.cartridge().prg_rom();
         let (runs, in_ram) = code::decode(symbols, rom, &texts);
         lines.compiled.extend(runs.iter().map(code::Run::offsets));
         let found = runs.iter().flat_map(|run| cc65::starts(run, &texts));
@@ -130,7 +145,7 @@ impl Lines {
     }
 
     /// The line that made the byte at a place. cc65's runtime has lines, but no files to show.
-    pub(crate) fn containing(&self, place: Place) -> Option<Line> {
+    pub fn containing(&self, place: Place) -> Option<Line> {
         let source = self.symbols.source_at(place)?;
         Some(Line {
             path: source.path?.into(),
@@ -139,13 +154,13 @@ impl Lines {
     }
 
     /// The line that the CPU is on.
-    pub(crate) fn current(&self, stack: &CallStack, console: &Console) -> Option<Line> {
+    pub fn current(&self, stack: &CallStack, console: &Console) -> Option<Line> {
         let beginning = self.beginning(stack, console);
         beginning.or_else(|| self.containing(Place::of_pc(console)))
     }
 
     /// The line that begins with the CPU's next instruction, if one does.
-    pub(crate) fn beginning(&self, stack: &CallStack, console: &Console) -> Option<Line> {
+    pub fn beginning(&self, stack: &CallStack, console: &Console) -> Option<Line> {
         let place = Place::of_pc(console);
         if let Some(offset) = place.rom_offset.filter(|&offset| self.is_compiled(offset)) {
             let mut starts = self.by_rom_offset.get(&offset)?.iter();
@@ -159,11 +174,10 @@ impl Lines {
     }
 
     /// The number of the first line at or after this one that has code, and where that line begins.
-    pub(crate) fn starts_of(
-        &self,
-        file: &str,
-        number: usize,
-    ) -> Result<(usize, Vec<Start>), NameError> {
+    ///
+    /// # Errors
+    /// As for [`Symbols::code_at_line`].
+    pub fn starts_of(&self, file: &str, number: usize) -> Result<(usize, Vec<Start>), NameError> {
         if let Some(path) = self.symbols.source_path(file)? {
             let wanted = Line {
                 path: path.into(),
@@ -184,8 +198,25 @@ impl Lines {
         if targets.iter().any(begins) {
             targets.retain(begins);
         }
-        let starts = targets.into_iter().flat_map(places).map(Start::from);
-        Ok((number, starts.collect()))
+        Ok((number, Start::of_targets(targets)))
+    }
+
+    /// Where a label, an address or a `file:line` begins.
+    ///
+    /// # Errors
+    /// As for [`Symbols::code`].
+    pub fn named(&self, name: &str) -> Result<Vec<Start>, NameError> {
+        let Some((file, line)) = file_and_line(name) else {
+            return self.symbols.code(name).map(Start::of_targets);
+        };
+        match self.starts_of(file, line)? {
+            (found, starts) if found == line => Ok(starts),
+            (next, _) => Err(NameError::NoCode {
+                file: crate::text::excerpt(file),
+                line,
+                next: Some(next),
+            }),
+        }
     }
 
     fn is_compiled(&self, offset: usize) -> bool {

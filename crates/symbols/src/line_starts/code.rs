@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use nestegg::cpu::{Instruction, Mode};
-use nestegg_symbols::{Place, Symbols};
 
 use super::text::Texts;
 use super::{Guard, Line, Start, places};
+use crate::{Place, Symbols};
 
 /// A branch over a `JMP`, which ca65's `jeq` and its like become when their target is far away.
 const LONG_BRANCH_SIZE: u16 = 5;

@@ -2,8 +2,8 @@
 //!
 //! cc65 gives each instruction the line of the token that its parser was looking at, which may be
 //! past the code that the instruction belongs to. Its optimiser then moves jumps without regard to
-//! lines. Each rule here undoes one of those effects, and `scenarios/lines.test.ts` checks them
-//! against a count of how often each line runs.
+//! lines. Each rule here undoes one of those effects, and the debugger's `scenarios/lines.test.ts`
+//! checks them against a count of how often each line runs.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -283,12 +283,15 @@ impl Finder<'_> {
             || lost.iter().any(|line| self.texts.of(line).is_bare_else());
         lost.retain(|line| self.texts.of(line).is_simple_statement());
         // The branches of `if (a || b)` do all the work of a `break;` below it.
+        let condition = ops[..index].iter().rev();
+        let mut condition = condition.take_while(|op| op.line == before.line);
         if let Some(line) = lost.first()
             && self.texts.of(line).is_jump()
-            && before.is_branch()
+            && let Some(last) = condition.find(|op| op.exit != Exit::Onward)
+            && last.is_branch()
             && !self.texts.of(&before.line).code.ends_with(';')
         {
-            self.add_bypasses(line, before);
+            self.add_bypasses(line, last);
         }
         self.separate_shared_tail(index, &lost, is_else);
     }

@@ -1,10 +1,11 @@
 //! What can be told about a line of C from its text alone.
 
 use std::collections::HashMap;
+use std::fs;
 use std::path::Path;
 
 use super::Line;
-use crate::sources::Sources;
+use crate::Symbols;
 
 const JUMPS: [&str; 4] = ["break", "continue", "return", "goto"];
 
@@ -12,10 +13,19 @@ const JUMPS: [&str; 4] = ["break", "continue", "return", "goto"];
 pub(super) struct Texts<'a>(HashMap<&'a Path, Vec<String>>);
 
 impl<'a> Texts<'a> {
-    pub(super) fn new(sources: &'a Sources) -> Self {
-        let split = |text| blank(text).lines().map(str::to_owned).collect();
-        let files = sources.as_built().map(|(path, text)| (path, split(text)));
-        Self(files.collect())
+    pub(super) fn read(symbols: &'a Symbols) -> Self {
+        let mut files = HashMap::new();
+        for path in symbols
+            .compiled_by_cc65()
+            .filter_map(|(.., line)| line.path)
+        {
+            files.entry(path).or_insert_with(|| {
+                let bytes = fs::read(path).unwrap_or_default();
+                let source = blank(&String::from_utf8_lossy(&bytes));
+                source.lines().map(str::to_owned).collect()
+            });
+        }
+        Self(files)
     }
 
     /// Another line of the same file.

@@ -107,6 +107,9 @@ impl GameArgs {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Rom {
     File(PathBuf),
+    /// One of several games in a zip, by its name there.
+    #[cfg(feature = "window")]
+    InZip(PathBuf, String),
     BuiltIn(String),
 }
 
@@ -124,6 +127,8 @@ impl Origin {
     pub(crate) fn path(&self) -> Option<&Path> {
         match &self.rom {
             Rom::File(path) => Some(path),
+            #[cfg(feature = "window")]
+            Rom::InZip(zip, _) => Some(zip),
             Rom::BuiltIn(_) => None,
         }
     }
@@ -139,17 +144,25 @@ impl Origin {
     fn rom_label(&self) -> String {
         match &self.rom {
             Rom::File(path) => path.display().to_string(),
+            #[cfg(feature = "window")]
+            Rom::InZip(zip, name) => format!("{}#{name}", zip.display()),
             Rom::BuiltIn(name) => name.clone(),
         }
     }
 
     pub(crate) fn read(&self) -> Result<RomFile> {
-        let bytes = match &self.rom {
-            Rom::File(path) => nestegg_files::read(path, Cartridge::MAX_FILE_SIZE)?,
-            Rom::BuiltIn(name) => demos::rom(name).context("no such built-in game")?.to_vec(),
-        };
         let name = self.rom_label();
-        let mut file = RomFile::new(&name, bytes).context(name)?;
+        let read = |path| nestegg_files::read(path, Cartridge::MAX_FILE_SIZE);
+        let file = match &self.rom {
+            Rom::File(path) => RomFile::new(&name, read(path)?),
+            #[cfg(feature = "window")]
+            Rom::InZip(zip, game) => RomFile::from_zip(&zip.to_string_lossy(), &read(zip)?, game),
+            Rom::BuiltIn(name) => RomFile::new(
+                name,
+                demos::rom(name).context("no such built-in game")?.to_vec(),
+            ),
+        };
+        let mut file = file.context(name)?;
         file = file.with_database(!self.no_database);
         if let Some(track) = self.track {
             file = file.with_track(track);

@@ -1,8 +1,8 @@
 //! The desktop player: `nestegg-play` with files, settings and a menu. Nothing here knows of SDL:
 //! it all goes through [`Host`], so that tests can play with a simulated clock, devices and events.
 //!
-//! This file has the main loop, and opens and closes games. `events` turns each key press or click
-//! into a request, and `commands` carries it out.
+//! This file opens and closes games. In `main_loop`, `events` turns each key press or click into a
+//! request, `commands` carries it out, and `display` makes the scene that the window shows.
 //!
 //! To add a menu item, add a [`Command`](menu::Command), list it on a page in `pages`, and carry it
 //! out in `commands`. The tests in `tests/menu.rs` show how to choose an item by its label.
@@ -16,16 +16,23 @@ mod composite;
 pub(crate) mod debugged;
 mod display;
 mod events;
-pub(crate) mod fit;
+mod fit;
+mod fonts;
 mod gif;
 pub(crate) mod host;
+mod hud;
+mod main_loop;
+mod mapping;
 mod menu;
 mod messages;
+mod music;
 mod pages;
+mod painter;
 mod places;
 mod playing;
 mod recent;
 mod recording;
+pub(crate) mod scene;
 pub(crate) mod settings;
 mod speaker;
 #[cfg(test)]
@@ -36,8 +43,10 @@ mod watch;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use nestegg::Region;
-use nestegg_play::{Game, InputScript, Pacer, SAMPLE_RATE, Step};
+use nestegg_play::{
+    ArchiveError, Game, InputScript, OpenError, Pacer, RamSearch, RunAhead, SAMPLE_RATE,
+};
+use nestegg_romtest::Image;
 
 use crate::game::{self, Origin, Rom};
 use crate::inspect::Viewer;
@@ -49,6 +58,7 @@ use events::Inputs;
 use host::Host;
 use menu::{Menu, Page};
 use messages::Messages;
+use music::NowPlaying;
 use playing::Playing;
 use recording::Recording;
 use settings::SettingsFile;
@@ -60,6 +70,23 @@ pub(crate) fn data_folder() -> PathBuf {
     game::user_folders().map_or(".".into(), |folders| folders.data_dir().to_owned())
 }
 
+/// The game that the options name. `None` if they name none, or a zip to choose from.
+pub(crate) fn first_game(args: &RunArgs) -> Result<Option<Game>> {
+    let origin = args.game.origin();
+    match args.game.is_given().then(|| origin.open()).transpose() {
+        Err(error) if games_in_zip(&error).is_some() && !args.needs_game() => Ok(None),
+        opened => opened,
+    }
+}
+
+/// The names to choose from, if a zip did not open because it holds several games.
+fn games_in_zip(error: &anyhow::Error) -> Option<&[String]> {
+    match error.downcast_ref()? {
+        OpenError::Archive(ArchiveError::Several(names)) => Some(names),
+        _ => None,
+    }
+}
+
 pub(crate) struct Player<'a, H> {
     host: H,
     args: &'a RunArgs,
@@ -68,6 +95,9 @@ pub(crate) struct Player<'a, H> {
     /// `None` until a game is chosen.
     playing: Option<Playing>,
     watch: Option<Watch>,
+    ram_search: Option<RamSearch>,
+    /// That of `--run-ahead`, until the menu changes the setting.
+    run_ahead: Option<RunAhead>,
     inputs: Inputs,
     pacer: Pacer,
     display: Display,
@@ -78,9 +108,8 @@ pub(crate) struct Player<'a, H> {
     quit_wanted: bool,
 }
 
-/// Opening and closing games.
 impl<'a, H: Host> Player<'a, H> {
-    /// `game` is the one that the options name, if they do.
+    /// `game` is what [`first_game`] gave.
     pub(crate) fn new(
         host: H,
         args: &'a RunArgs,
@@ -88,8 +117,11 @@ impl<'a, H: Host> Player<'a, H> {
         settings: SettingsFile,
         data_folder: PathBuf,
     ) -> Result<Self> {
-        let palette = args.palette.as_deref().or(settings.palette.as_deref());
-        let viewer = Viewer::new(palette, args.inspect.overlay(&args.game.origin())?)?;
+        let overlay = args.inspect.overlay(&args.game.origin())?;
+        let mut viewer = Viewer::new(args.palette.as_deref(), overlay)?;
+        if args.palette.is_none() {
+            viewer.palette = settings.load_palette()?;
+        }
         let mut player = Self {
             host,
             args,
@@ -97,6 +129,8 @@ impl<'a, H: Host> Player<'a, H> {
             data_folder,
             playing: None,
             watch: None,
+            ram_search: None,
+            run_ahead: args.window.run_ahead,
             inputs: Inputs::default(),
             pacer: Pacer::new(SAMPLE_RATE),
             display: Display::new(viewer),
@@ -107,9 +141,17 @@ impl<'a, H: Host> Player<'a, H> {
             quit_wanted: false,
         };
         player.pacer.keeps_sample_rate = args.outputs.wav.is_some();
-        match game {
-            Some(game) => player.start_as_asked(game)?,
-            None => player.open_page(Page::Home),
+        player
+            .pacer
+            .set_sound_latency(player.settings.sound_latency.time());
+        player.menu.resize(player.host.size());
+        if let Some(game) = game {
+            player.start_as_asked(game)?;
+        } else {
+            player.open_page(Page::Home);
+            if args.game.is_given() {
+                player.change_game(args.game.origin().rom)?;
+            }
         }
         Ok(player)
     }
@@ -137,15 +179,27 @@ impl<'a, H: Host> Player<'a, H> {
                 "an .r08 movie counts controller reads, not frames, so it can't be recorded; \
                  leave out --record"
             );
-            let palette = args.palette.as_deref().or(self.settings.palette.as_deref());
+            let palette = args.palette.as_deref().or(self.settings.palette_file());
             self.captures.recording = Some(Recording::start(path, playing, args, palette));
         }
         Ok(())
     }
 
     fn power_on(&mut self, origin: Origin, game: Game, mut script: InputScript) -> Playing {
+        if let Some(path) = origin.path() {
+            self.messages.leave_out_folder_of(path);
+        }
         let (origin, game) = beside::patch(&origin, &mut self.messages).unwrap_or((origin, game));
-        let mut setup = self.args.machine.over(self.settings.setup());
+        // A script or a movie must play the same for everyone.
+        let own_name = self
+            .args
+            .input
+            .is_none()
+            .then(|| places::unique_name(&game));
+        let mut setup = self
+            .args
+            .machine
+            .over(self.settings.setup(own_name.as_deref()));
         script.settle(&mut setup);
         // The codes on the command line would do harm in another game.
         if origin.rom != self.args.game.origin().rom {
@@ -153,9 +207,13 @@ impl<'a, H: Host> Player<'a, H> {
         }
         let listed = beside::cheats(&origin, &mut self.messages);
         setup.cheats.0.extend(listed.0);
-        let remembered = self.settings.cheats.get(&places::unique_name(&game));
-        if let Some(switches) = remembered.filter(|_| self.args.input.is_none()) {
-            cheats::add_remembered(switches, &mut setup.cheats);
+        if let Some(name) = &own_name {
+            if let Some(switches) = self.settings.cheats.get(name) {
+                cheats::add_remembered(switches, &mut setup.cheats);
+            }
+            if let Some(names) = self.settings.cheat_names.get(name) {
+                cheats::give_names(names, &mut setup.cheats);
+            }
         }
         if let on @ 1.. = setup.cheats.0.iter().filter(|cheat| cheat.is_on).count() {
             self.messages.say(format!("Cheats on: {on}"));
@@ -192,12 +250,14 @@ impl<'a, H: Host> Player<'a, H> {
         if let (Some(battery), Some(_)) = (saves.battery(), &self.args.input) {
             battery.back_up_before_next_write();
         }
+        self.display.music = NowPlaying::of(origin, session.game().name(), session.console());
         playing.show_notices(&mut self.messages);
         self.playing = Some(playing);
+        self.ram_search = None;
         self.display.forget_scroll();
         self.set_paused(false);
-        self.messages
-            .hint(messages::first_keys(&self.settings.keymap));
+        let hint = messages::first_keys(&self.settings.keymap, self.has_zapper());
+        self.messages.hint(hint);
         self.ask_how_to_start();
     }
 
@@ -223,6 +283,12 @@ impl<'a, H: Host> Player<'a, H> {
         if !self.args.is_scripted() {
             let kept = playing.saves.keep_resume_point(&playing.session);
             self.messages.warn_on_error(kept.map_err(Into::into));
+            let console = playing.session.console();
+            let has_picture = playing.session.frame() > 0 && self.display.music.is_none();
+            if let Some(rom) = playing.origin.path().filter(|_| has_picture) {
+                let picture = Image::of_frame(console.frame(), &self.display.viewer.palette);
+                recent::keep_picture(&self.data_folder, rom, &picture);
+            }
         }
         playing.flush()
     }
@@ -252,7 +318,16 @@ impl<'a, H: Host> Player<'a, H> {
             bios: self.args.game.changes.bios.clone(),
             patch: None,
         };
-        self.switch_to(origin, InputScript::default())?;
+        if let Some(path) = origin.path() {
+            self.messages.leave_out_folder_of(path);
+        }
+        if let Err(error) = self.switch_to(origin.clone(), InputScript::default()) {
+            let Some((zip, names)) = origin.path().zip(games_in_zip(&error)) else {
+                return Err(error);
+            };
+            self.open_page(Page::Zip(zip.to_owned(), names.to_vec()));
+            return Ok(());
+        }
         self.display.viewer.overlay = None;
         self.start_watching(None);
         Ok(())
@@ -276,115 +351,5 @@ impl<'a, H: Host> Player<'a, H> {
             self.display.viewer.overlay = self.args.inspect.overlay(&origin)?;
         }
         Ok(())
-    }
-}
-
-/// The main loop.
-impl<H: Host> Player<'_, H> {
-    /// Plays until the player quits or the frames that were asked for have run.
-    pub(crate) fn run(mut self) -> Result<()> {
-        let mut played = Ok(());
-        while played.is_ok() && !self.is_over() {
-            played = self.tick();
-        }
-        // Each is tried even if the others fail.
-        let saved = self.put_away();
-        let Some(playing) = &self.playing else {
-            return played;
-        };
-        let captured = self.captures.finish(&playing.session, &self.display.viewer);
-        saved.and(played).and(captured)
-    }
-
-    fn frame(&self) -> u64 {
-        let playing = self.playing.as_ref();
-        playing.map_or(0, |playing| playing.session.frame())
-    }
-
-    fn region(&self) -> Region {
-        let playing = self.playing.as_ref();
-        playing.map_or(Region::Ntsc, |playing| playing.session.console().region())
-    }
-
-    fn is_over(&self) -> bool {
-        self.quit_wanted || self.args.frames.is_some_and(|last| self.frame() >= last)
-    }
-
-    /// Waits for the next frame's time, then does all that is due.
-    fn tick(&mut self) -> Result<()> {
-        self.host.sleep(self.pacer.time_to_next(self.host.now()));
-        let now = self.host.now();
-        self.messages.pass_time(now, !self.menu.is_open());
-        while let Some(event) = self.host.poll_event() {
-            let handled = self.handle(event);
-            self.messages.warn_on_error(handled);
-        }
-        let reloaded = self.reload_if_rebuilt();
-        self.messages.warn_on_error(reloaded);
-
-        let region = self.region();
-        if let Some(steps) = self.pacer.steps_due(now, region, &self.inputs.controls) {
-            if !self.menu.is_open() {
-                steps.into_iter().try_for_each(|step| self.take(step))?;
-            }
-            self.inputs.controls.end_frame();
-        }
-        if let Some(playing) = &mut self.playing {
-            self.messages
-                .warn_on_error(playing.keep_battery_save_written(now));
-            playing.show_notices(&mut self.messages);
-        }
-        self.draw()
-    }
-
-    fn take(&mut self, step: Step) -> Result<()> {
-        let is_over = self.is_over();
-        let Some(playing) = &mut self.playing else {
-            return Ok(());
-        };
-        match step {
-            Step::Frame if is_over => {}
-            Step::Frame => {
-                let input = playing.next_input(&self.inputs.controls);
-                self.display.follow(playing.session.console(), input);
-                playing.play_frame(input, &mut self.messages);
-                if self.pacer.is_paused {
-                    self.messages
-                        .say(format!("Frame {}", playing.session.frame()));
-                }
-                let palette = &self.display.viewer.palette;
-                self.captures
-                    .add_frame(&playing.session, palette, &mut self.messages)?;
-            }
-            Step::Sound => {
-                let console = playing.session.console_mut();
-                let volume = self.settings.volume;
-                self.speaker
-                    .play(console, &mut self.pacer, volume, &mut self.host);
-            }
-            Step::Rewind(frames) => {
-                self.display.forget_scroll();
-                let rewound = playing.rewind(frames, &mut self.messages);
-                self.messages.warn_on_error(rewound);
-            }
-        }
-        Ok(())
-    }
-
-    fn draw(&mut self) -> Result<()> {
-        let playing = self.playing.as_ref();
-        let console = playing.map(|playing| playing.session.console());
-        let (mut canvas, fit) = self.display.draw(console, &self.menu, &self.settings);
-        let is_game_showing = !self.menu.is_open();
-        if is_game_showing {
-            let modes = [
-                self.pacer.is_paused.then_some("Paused"),
-                self.pacer.is_slow.then_some("Slow"),
-                self.captures.gif.is_some().then_some("GIF"),
-            ];
-            display::name_modes(&mut canvas, modes.into_iter().flatten());
-        }
-        canvas.write(&self.messages.lines(canvas.columns(), is_game_showing));
-        self.host.present(&canvas, fit)
     }
 }

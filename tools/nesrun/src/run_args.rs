@@ -59,6 +59,9 @@ pub(crate) struct WindowArgs {
     /// Start in full screen
     #[arg(long)]
     pub(crate) fullscreen: bool,
+    /// Hide a game's own input lag by running up to 4 frames ahead; auto measures the lag
+    #[arg(long, value_name = "N|auto")]
+    pub(crate) run_ahead: Option<nestegg_play::RunAhead>,
     /// Write the play as an input script
     #[arg(long, value_name = "FILE")]
     pub(crate) record: Option<PathBuf>,
@@ -73,17 +76,20 @@ pub(crate) struct WindowArgs {
 impl RunArgs {
     /// The rules of usage that clap cannot state.
     pub(crate) fn bad_usage(&self) -> Option<(ErrorKind, &'static str)> {
-        let needs_game =
-            self.is_scripted() || self.inspect.has_overlay() || self.game.changes.patch.is_some();
         if self.no_video && self.outputs.dumps_frame() {
             let message = "--dump frame needs the picture; leave out --no-video";
             Some((ErrorKind::ArgumentConflict, message))
-        } else if !self.game.is_given() && needs_game {
+        } else if !self.game.is_given() && self.needs_game() {
             let message = "these options need a GAME, or --demo NAME";
             Some((ErrorKind::MissingRequiredArgument, message))
         } else {
             None
         }
+    }
+
+    /// Whether the options are about one game, so that it can't be left to the menu.
+    pub(crate) fn needs_game(&self) -> bool {
+        self.is_scripted() || self.inspect.has_overlay() || self.game.changes.patch.is_some()
     }
 
     /// Whether the options say how the run starts, goes or ends, so that it is not a player's own.

@@ -1,6 +1,7 @@
 //! The player's [`Host`] on SDL2.
 
 mod input;
+mod renderer;
 mod screen;
 
 use std::io::{self, Write};
@@ -17,10 +18,9 @@ use sdl2::audio::{AudioQueue, AudioSpecDesired};
 use sdl2::{Sdl, VideoSubsystem};
 use signal_hook::consts;
 
-use crate::player::canvas::Canvas;
 use crate::player::debugged::Debugged;
-use crate::player::fit::Fit;
 use crate::player::host::{Event, Host};
+use crate::player::scene::Scene;
 use crate::player::settings::SettingsFile;
 use crate::player::{self, Player};
 use crate::run_args::RunArgs;
@@ -35,11 +35,7 @@ pub(crate) fn seen_display() -> Option<VideoSubsystem> {
 }
 
 pub(crate) fn play(args: &RunArgs) -> Result<()> {
-    let game = args
-        .game
-        .is_given()
-        .then(|| args.game.origin().open())
-        .transpose()?;
+    let game = player::first_game(args)?;
     let settings = SettingsFile::load(args.window.settings.as_deref(), SPELLERS)?;
     let fullscreen = args.window.fullscreen || settings.fullscreen;
     let host = SdlHost::open(fullscreen, !args.no_audio, catch_signals()?)?;
@@ -84,7 +80,7 @@ fn open_sound(sdl: &Sdl) -> Result<AudioQueue<i16>, String> {
     let format = AudioSpecDesired {
         freq: Some(SAMPLE_RATE as i32),
         channels: Some(1),
-        samples: Some(512),
+        samples: Some(256),
     };
     let queue = sdl.audio()?.open_queue(None, &format)?;
     queue.resume();
@@ -133,11 +129,27 @@ impl Host for SdlHost {
         self.input.poll(&mut self.screen)
     }
 
-    fn present(&mut self, canvas: &Canvas, fit: Fit) -> Result<()> {
-        let shown = self.screen.present(canvas, fit, &self.input.events);
-        shown
-            .map_err(Error::msg)
+    fn size(&self) -> (u32, u32) {
+        self.screen.size()
+    }
+
+    fn present(&mut self, scene: Scene) -> Result<bool> {
+        self.screen
+            .present(scene)
             .context("cannot draw in the window")
+    }
+
+    fn take_refresh_rate(&mut self) -> Option<f64> {
+        self.screen.take_refresh_rate()
+    }
+
+    fn set_text_input(&mut self, is_on: bool) {
+        let text_input = self.screen.video().text_input();
+        match (text_input.is_active(), is_on) {
+            (false, true) => text_input.start(),
+            (true, false) => text_input.stop(),
+            _ => {}
+        }
     }
 
     fn set_title(&mut self, title: &str) {

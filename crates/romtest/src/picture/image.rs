@@ -36,7 +36,10 @@ impl Image {
     }
 
     /// Reads a PNG of the size of a frame, however its colours are stored.
-    pub(crate) fn from_png(file: &[u8]) -> Result<Self, String> {
+    ///
+    /// # Errors
+    /// If the file is damaged, or has another size.
+    pub fn from_png(file: &[u8]) -> Result<Self, String> {
         let not_png = |error| format!("not a PNG: {error}");
         let mut decoder = png::Decoder::new(Cursor::new(file));
         decoder.set_transformations(png::Transformations::normalize_to_color8());

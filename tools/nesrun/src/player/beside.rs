@@ -7,11 +7,11 @@ use nestegg_files::with_ending;
 use nestegg_play::{CheatList, Game, PATCH_EXTENSIONS, PatchError};
 
 use super::messages::Messages;
-use super::places::without_extension;
+use super::places::stem_of;
 use crate::game::Origin;
 
 fn find(origin: &Origin, extension: &str) -> Option<PathBuf> {
-    let stem = without_extension(origin.patch.as_deref().or(origin.path())?);
+    let stem = stem_of(origin)?;
     let spellings = [extension.to_owned(), extension.to_uppercase()];
     let mut paths = spellings
         .iter()

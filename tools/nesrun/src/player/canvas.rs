@@ -1,23 +1,20 @@
-//! The picture for the window, and drawing on it.
+//! A picture in memory, and labels on it in letters of 8 by 8 pixels.
 
-use font8x8::legacy::{BASIC_LEGACY, LATIN_LEGACY};
+use font8x8::legacy::BASIC_LEGACY;
 use nestegg::{Frame, Palette};
 use nestegg_romtest::Image;
 
 pub(super) const GLYPH: usize = 8;
-const LINE_HEIGHT: usize = GLYPH + 1;
-const MARGIN: usize = 4;
 
 pub(super) const WHITE: u32 = 0xFF_FFFF;
-pub(super) const GREY: u32 = 0xA8_A8B8;
 pub(super) const YELLOW: u32 = 0xF8_D878;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Canvas {
     pub(crate) width: usize,
-    /// `0x00RRGGBB`, row by row.
+    /// `0x00RRGGBB`, row by row. In a stencil, the top byte is alpha.
     pub(crate) pixels: Vec<u32>,
-    /// How many pixels across make one unit of drawing, which is as wide as the console's pixel.
+    /// How many pixels across are as wide as one of the console's.
     pub(super) stretch: usize,
 }
 
@@ -57,7 +54,7 @@ impl Canvas {
         self.pixels.len() / self.width
     }
 
-    /// The width in units of drawing.
+    /// The width in the console's pixels.
     pub(super) fn across(&self) -> usize {
         self.width / self.stretch
     }
@@ -69,33 +66,18 @@ impl Canvas {
         self.pixels.drain(..hidden);
     }
 
-    /// Changes each pixel of a rectangle, as far as it is on the canvas.
-    fn paint(
+    /// Fills a rectangle, as far as it is on the canvas.
+    pub(super) fn fill(
         &mut self,
         (x, y): (usize, usize),
         (width, height): (usize, usize),
-        ink: impl Fn(u32) -> u32,
+        colour: u32,
     ) {
         for row in self.pixels.chunks_mut(self.width).skip(y).take(height) {
-            for pixel in row
-                .iter_mut()
-                .skip(x * self.stretch)
-                .take(width * self.stretch)
-            {
-                *pixel = ink(*pixel);
+            for pixel in row.iter_mut().skip(x).take(width) {
+                *pixel = colour;
             }
         }
-    }
-
-    pub(super) fn fill(&mut self, at: (usize, usize), size: (usize, usize), colour: u32) {
-        self.paint(at, size, |_| colour);
-    }
-
-    /// Makes these lines a background for text.
-    pub(super) fn darken(&mut self, top: usize, height: usize) {
-        self.paint((0, top), (self.across(), height), |pixel| {
-            (pixel >> 3 & 0x1F_1F1F) + 0x08_0818
-        });
     }
 
     pub(super) fn paste(&mut self, (left, top): (usize, usize), picture: &Self) {
@@ -106,15 +88,10 @@ impl Canvas {
         }
     }
 
+    /// `text` is ASCII.
     pub(super) fn text(&mut self, (left, top): (usize, usize), text: &str, colour: u32) {
-        for (column, character) in text.chars().enumerate() {
-            let code = character as usize;
-            let glyph = (BASIC_LEGACY.get(code)).or(LATIN_LEGACY.get(code.wrapping_sub(0xA0)));
-            for (y, bits) in glyph
-                .unwrap_or(&BASIC_LEGACY['?' as usize])
-                .iter()
-                .enumerate()
-            {
+        for (column, code) in text.bytes().enumerate() {
+            for (y, bits) in BASIC_LEGACY[usize::from(code & 0x7F)].iter().enumerate() {
                 for x in (0..GLYPH).filter(|x| bits >> x & 1 == 1) {
                     self.fill((left + column * GLYPH + x, top + y), (1, 1), colour);
                 }
@@ -130,38 +107,5 @@ impl Canvas {
             0x08_0818,
         );
         self.text((left + 2, top + 2), text, colour);
-    }
-
-    /// How many characters fit on a line of [`write`](Self::write).
-    pub(super) fn columns(&self) -> usize {
-        (self.across() - 2 * MARGIN) / GLYPH
-    }
-
-    /// Writes lines on a dark band along the bottom. Those that do not fit are left off.
-    pub(super) fn write(&mut self, lines: &[String]) {
-        let lines = &lines[..lines.len().min((self.height() - MARGIN) / LINE_HEIGHT)];
-        if lines.is_empty() {
-            return;
-        }
-        let top = self.height() - lines.len() * LINE_HEIGHT - MARGIN;
-        self.darken(top, self.height());
-        for (row, line) in lines.iter().enumerate() {
-            self.text((MARGIN, top + MARGIN / 2 + row * LINE_HEIGHT), line, WHITE);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn text_covers_only_its_band_and_any_amount_is_safe() {
-        let mut canvas = Canvas::filled(256, 240, 0x80_8080);
-        canvas.write(&["Hi".to_owned()]);
-        let (above, band) = canvas.pixels.split_at(256 * 227);
-        assert!(above.iter().all(|&pixel| pixel == 0x80_8080));
-        assert!(band.contains(&WHITE) && !band.contains(&0x80_8080));
-        canvas.write(&vec!["é洞_".repeat(99); 99]);
     }
 }

@@ -6,12 +6,6 @@ use nestegg::CheatError;
 use nestegg_play::{CheatList, NamedCheat};
 use serde::{Deserialize, Serialize};
 
-use super::menu::Command;
-
-/// Every character that a code can have.
-pub(super) const LETTERS: &str = "AEGIKLNOPSTUVXYZ0123456789BCDF:?";
-const LONGEST_CODE: usize = "ADDR?CC:VV".len();
-
 /// Codes as they were typed, which are known to be valid.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(try_from = "String")]
@@ -57,31 +51,25 @@ pub(super) fn add_remembered(switches: &Switches, list: &mut CheatList) {
     }
 }
 
-/// What a key types: a letter, or `None` to delete one.
-pub(super) fn typed_by(key: &str) -> Option<Command> {
-    let key = key
-        .trim_start_matches("Shift+")
-        .trim_start_matches("Keypad ");
-    let letter = match key {
-        "Backspace" => None,
-        ";" => Some(':'),
-        "/" => Some('?'),
-        _ => Some(
-            key.parse()
-                .ok()
-                .filter(|&letter| LETTERS.contains::<char>(letter))?,
-        ),
-    };
-    Some(Command::Type(letter))
+/// The names that the player has given to one game's cheats.
+pub(crate) type Names = BTreeMap<Codes, String>;
+
+pub(super) fn give_names(names: &Names, list: &mut CheatList) {
+    for (codes, name) in names {
+        for cheat in list.0.iter_mut().filter(|cheat| codes.is(cheat)) {
+            cheat.name.clone_from(name);
+        }
+    }
 }
 
-/// Adds a letter to a code that is being typed, or with `None` deletes the last one.
-pub(super) fn type_into(code: &mut String, letter: Option<char>) {
-    match letter {
-        Some(letter) if code.len() < LONGEST_CODE => code.push(letter),
-        Some(_) => {}
-        None => _ = code.pop(),
+pub(super) fn remember_names(names: &mut Names, before: &CheatList, after: &CheatList) {
+    for (old, new) in before.0.iter().zip(&after.0) {
+        if old.codes == new.codes && old.name != new.name {
+            names.retain(|codes, _| !codes.is(new));
+            names.insert(Codes::of(old), new.name.clone());
+        }
     }
+    names.retain(|codes, _| after.0.iter().any(|cheat| codes.is(cheat)));
 }
 
 /// Remembers only what has changed, so that a code from the command line is not kept unasked.

@@ -5,11 +5,11 @@ use std::mem;
 use std::time::Duration;
 
 use anyhow::Result;
-use nestegg::{Console, Devices, Palette, Region};
+use nestegg::{Console, Devices, Region};
 use nestegg_debugger::{Refusal, Tick, Window, Wish};
 use nestegg_play::{Action, Input, Pacer, SAMPLE_RATE, Step};
 
-use super::canvas::{Canvas, YELLOW};
+use super::display::{Contents, Display};
 use super::events::{Context, Inputs, Request};
 use super::host::{Event, Host};
 use super::menu::Menu;
@@ -20,7 +20,7 @@ use crate::inspect::Viewer;
 pub(crate) struct Debugged<H> {
     host: H,
     settings: SettingsFile,
-    palette: Palette,
+    display: Display,
     region: Region,
     inputs: Inputs,
     pacer: Pacer,
@@ -30,13 +30,17 @@ pub(crate) struct Debugged<H> {
 
 impl<H: Host> Debugged<H> {
     pub(crate) fn new(host: H, settings: SettingsFile, region: Region) -> Result<Self> {
+        let mut viewer = Viewer::new(None, None)?;
+        viewer.palette = settings.load_palette()?;
+        let mut pacer = Pacer::new(SAMPLE_RATE);
+        pacer.set_sound_latency(settings.sound_latency.time());
         Ok(Self {
             host,
-            palette: Viewer::new(settings.palette.as_deref(), None)?.palette,
+            display: Display::new(viewer),
             settings,
             region,
             inputs: Inputs::default(),
-            pacer: Pacer::new(SAMPLE_RATE),
+            pacer,
             speaker: Speaker::default(),
             reset_wanted: false,
         })
@@ -44,9 +48,10 @@ impl<H: Host> Debugged<H> {
 
     fn handle(&mut self, event: Event) -> Option<Action> {
         let mut context = Context {
+            now: self.host.now(),
             keymap: &self.settings.keymap,
             menu: &mut Menu::default(),
-            hidden_lines: 0,
+            hidden_lines: self.settings.overscan.hidden_lines(),
             // There is no menu for the right button to open.
             has_zapper: true,
             shows_views: false,
@@ -97,12 +102,18 @@ impl<H: Host> Window for Debugged<H> {
     }
 
     fn show(&mut self, console: &Console, is_playing: bool) -> Result<(), Refusal> {
-        let mut canvas = Canvas::of_frame(console.frame(), &self.palette);
-        if !is_playing {
-            let text = format!("Frame {}, line {}", console.frame_count(), console.beam().0);
-            canvas.label((4, 4), &text, YELLOW);
-        }
-        let fit = self.settings.scaling.fit(self.region);
-        Ok(self.host.present(&canvas, fit)?)
+        let moment = format!("Frame {}, line {}", console.frame_count(), console.beam().0);
+        let stopped_at = (!is_playing).then_some(moment.as_str());
+        let scene = self.display.draw(&Contents {
+            window: self.host.size(),
+            console: Some(console),
+            menu: &Menu::default(),
+            settings: &self.settings,
+            messages: &[],
+            modes: stopped_at.as_slice(),
+            aim: None,
+        });
+        self.inputs.follow(&scene);
+        Ok(self.host.present_paced(scene, &mut self.pacer)?)
     }
 }

@@ -1,5 +1,7 @@
 //! Text for the screen: warnings, notices, and the first seconds' hint.
 
+use std::cmp::Reverse;
+use std::path::Path;
 use std::time::Duration;
 
 use nestegg_play::{Action, Keymap, Table};
@@ -18,6 +20,8 @@ pub(super) struct Messages {
     hint: Option<Message>,
     /// The time that was given last.
     now: Option<Duration>,
+    /// Each ends with a separator. The longest is first.
+    known_folders: Vec<String>,
 }
 
 impl Messages {
@@ -65,18 +69,38 @@ impl Messages {
         }
     }
 
-    pub(super) fn lines(&self, columns: usize, is_game_showing: bool) -> Vec<String> {
+    /// The player knows which folder a game is in, so messages on screen name only the files there.
+    /// The log keeps whole paths.
+    pub(super) fn leave_out_folder_of(&mut self, file: &Path) {
+        let folder = file.parent().filter(|folder| folder.file_name().is_some());
+        let prefix = folder.map(|folder| folder.join("").display().to_string());
+        if let Some(prefix) = prefix.filter(|prefix| !self.known_folders.contains(prefix)) {
+            self.known_folders.push(prefix);
+            self.known_folders
+                .sort_by_key(|prefix| Reverse(prefix.len()));
+        }
+    }
+
+    pub(super) fn texts(&self, is_game_showing: bool) -> Vec<String> {
         let hint = self.hint.as_ref().filter(|_| is_game_showing);
-        let messages = [self.warning.as_ref(), self.notice.as_ref(), hint]
+        let mut texts = Vec::new();
+        for message in [self.warning.as_ref(), self.notice.as_ref(), hint]
             .into_iter()
-            .flatten();
-        let lines = messages.flat_map(|message| textwrap::wrap(&message.text, columns));
-        lines.map(String::from).collect()
+            .flatten()
+        {
+            // With the space, a prefix is found only at the start of a path.
+            let mut text = format!(" {}", message.text);
+            for prefix in &self.known_folders {
+                text = text.replace(&format!(" {prefix}"), " ");
+            }
+            texts.push(text.split_off(1));
+        }
+        texts
     }
 }
 
 /// The keys that a new player needs.
-pub(super) fn first_keys(map: &Keymap) -> String {
+pub(super) fn first_keys(map: &Keymap, has_zapper: bool) -> String {
     let key = |table, action| {
         map.names(table, action)
             .first()
@@ -84,7 +108,12 @@ pub(super) fn first_keys(map: &Keymap) -> String {
     };
     let [a, b, start] = [Action::A, Action::B, Action::Start].map(|it| key(Table::Player1, it));
     let [menu, help] = [Action::Menu, Action::Help].map(|it| key(Table::Keys, it));
-    format!("A: {a}  B: {b}  Start: {start}\nMenu: {menu}  All keys: {help}")
+    if has_zapper {
+        return format!(
+            "Zapper: the mouse  ·  Start: {start}  ·  Menu: {menu} or the middle button"
+        );
+    }
+    format!("A: {a}  ·  B: {b}  ·  Start: {start}  ·  Menu: {menu}  ·  All keys: {help}")
 }
 
 #[cfg(test)]
@@ -97,10 +126,10 @@ mod tests {
         messages.pass_time(Duration::ZERO, true);
         messages.warn("the disk is full".to_owned());
         messages.say("Slot 2");
-        assert_eq!(messages.lines(10, true), ["the disk", "is full", "Slot 2"]);
+        assert_eq!(messages.texts(true), ["the disk is full", "Slot 2"]);
         messages.pass_time(Duration::from_secs(3), true);
-        assert_eq!(messages.lines(31, true), ["the disk is full"]);
+        assert_eq!(messages.texts(true), ["the disk is full"]);
         messages.pass_time(Duration::from_secs(6), true);
-        assert!(messages.lines(31, true).is_empty());
+        assert!(messages.texts(true).is_empty());
     }
 }

@@ -8,7 +8,7 @@ use nestegg_files::{folder_of, resolve, with_ending};
 use nestegg_play::{DiskStorage, Files, Game, NewRom, PATCH_EXTENSIONS, Place, Relation, Storage};
 use nestegg_toolkit::project::Project;
 
-use crate::game::Origin;
+use crate::game::{Origin, Rom};
 
 /// In the data folder, this has the files that could not be written beside a ROM.
 const STAND_INS: &str = "stand-ins";
@@ -29,7 +29,7 @@ pub(super) struct Location {
 
 impl Location {
     pub(super) fn of(origin: &Origin, game: &Game, data_folder: &Path) -> Self {
-        let home = match (&origin.patch, origin.path()) {
+        let home = match (&origin.patch, own_path(origin).as_deref()) {
             // `game.ips` beside `game.nes` saves as `game.ips.sav`, and `hack.ips` as `hack.sav`.
             (Some(patch), Some(rom)) if is_beside(patch, rom) => patch.clone(),
             (Some(patch), _) => without_extension(patch),
@@ -63,8 +63,7 @@ impl Location {
         }
         let mut place = Place::new(self.files());
         // A hack's next version may be in another format, or be applied to the ROM's own file.
-        let stem = origin.patch.as_deref().or(origin.path());
-        if let Some(stem) = &stem.map(without_extension) {
+        if let Some(stem) = &stem_of(origin) {
             let homes = PATCH_EXTENSIONS.map(|ending| with_ending(stem, &format!(".{ending}")));
             for home in homes.into_iter().filter(|home| *home != self.home.0) {
                 let relation = match origin.patch {
@@ -167,6 +166,22 @@ impl Location {
         };
         write_in(&self.home).or_else(|error| write_in(&self.spare).map_err(|_| error))
     }
+}
+
+/// The ROM's path. Each of several games in a zip gets one of its own: `pack#Game.nes`.
+fn own_path(origin: &Origin) -> Option<PathBuf> {
+    let Rom::InZip(zip, name) = &origin.rom else {
+        return origin.path().map(Path::to_owned);
+    };
+    let is_unsafe = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
+    let ending = format!("#{}", name.replace(is_unsafe, "_"));
+    Some(with_ending(&without_extension(zip), &ending))
+}
+
+/// How the paths of the files that go with a game start.
+pub(super) fn stem_of(origin: &Origin) -> Option<PathBuf> {
+    let path = origin.patch.clone().or_else(|| own_path(origin))?;
+    Some(without_extension(&path))
 }
 
 fn project_of(rom: &Path) -> Option<PathBuf> {

@@ -138,6 +138,8 @@ fn replay_options(playing: &Playing) -> Vec<String> {
     let mut setup = playing.session.setup().clone();
     // The game's own region may depend on its file's name.
     setup.region = Some(console.region());
+    // A save state may have brought an overclock.
+    setup.overclock = Some(console.overclock()).filter(|&lines| lines > 0);
 
     let mut options = setup.flags();
     options.extend(origin.no_database.then(|| "--no-database".into()));

@@ -1,82 +1,40 @@
 //! The settings file: reading it, and writing changes into it as its owner would.
 
+mod values;
+
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs, mem};
+use std::{fs, mem};
 
 use anyhow::{Context, Result, ensure};
+use nestegg::Palette;
 use nestegg_files::folder_of;
-use nestegg_play::{Bindings, Keymap, Setup, Spellers, Table, text};
+use nestegg_play::{Bindings, Keymap, RunAhead, Setup, Spellers, Table, text};
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, TableLike};
 
-use super::cheats::Switches;
+use super::cheats::{Names, Switches};
 use super::fit::Scaling;
+use crate::inspect::Viewer;
+pub(crate) use values::{Colours, GameOptions, Overscan, SoundLatency, Volume};
 
 const MAX_FILE_SIZE: usize = 1 << 20;
-
-/// What becomes of the top and bottom 8 lines, which most televisions hid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Overscan {
-    #[default]
-    Show,
-    Hide,
-}
-
-impl Overscan {
-    pub(super) fn hidden_lines(self) -> usize {
-        if self == Self::Hide { 8 } else { 0 }
-    }
-}
-
-/// From 0 to 100.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(try_from = "i64")]
-pub(crate) struct Volume(u8);
-
-impl Default for Volume {
-    fn default() -> Self {
-        Self(100)
-    }
-}
-
-impl TryFrom<i64> for Volume {
-    type Error = &'static str;
-
-    fn try_from(percent: i64) -> Result<Self, Self::Error> {
-        let percent = u8::try_from(percent).ok().filter(|&it| it <= 100);
-        percent.map(Self).ok_or("the volume is from 0 to 100")
-    }
-}
-
-impl Volume {
-    pub(super) fn turned(self, up: bool) -> Self {
-        Self((self.0.saturating_add_signed(if up { 10 } else { -10 })).min(100))
-    }
-
-    /// Squared, so that equal steps sound about equal.
-    pub(super) fn gain(self) -> f32 {
-        (f32::from(self.0) / 100.0).powi(2)
-    }
-}
-
-impl fmt::Display for Volume {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}%", self.0)
-    }
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
-    pub(crate) palette: Option<PathBuf>,
+    palette: Option<PathBuf>,
+    /// A built-in palette, which is used in place of the file.
+    pub(crate) colours: Option<Colours>,
     pub(crate) scaling: Scaling,
     pub(crate) overscan: Overscan,
     pub(crate) composite: bool,
+    pub(crate) scanlines: bool,
     pub(crate) fullscreen: bool,
     pub(crate) volume: Volume,
+    pub(crate) sound_latency: SoundLatency,
+    pub(crate) run_ahead: RunAhead,
     /// The console's options, which are read and written apart from the rest.
     #[serde(skip)]
     setup: Setup,
@@ -87,7 +45,19 @@ pub(crate) struct Settings {
     player2: Bindings,
     keys: Bindings,
     gamepad: Bindings,
-    /// By the name that a game has in the data folder.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    gamepad1: Bindings,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    gamepad2: Bindings,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    gamepad3: Bindings,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    gamepad4: Bindings,
+    // These go by the name that a game has in the data folder.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) games: BTreeMap<String, GameOptions>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) cheat_names: BTreeMap<String, Names>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) cheats: BTreeMap<String, Switches>,
 }
@@ -102,10 +72,29 @@ impl Settings {
         ]
     }
 
+    fn gamepad_tables(&mut self) -> [&mut Bindings; Keymap::PLAYERS] {
+        [
+            &mut self.gamepad1,
+            &mut self.gamepad2,
+            &mut self.gamepad3,
+            &mut self.gamepad4,
+        ]
+    }
+
     fn parse(file: &[u8], spellers: Spellers) -> Result<Self> {
         let (setup, mut settings) = Setup::from_toml::<Self>(&text::decode(file))?;
         settings.setup = setup;
         settings.keymap = Keymap::with_choices(settings.tables().map(mem::take), spellers)?;
+        for (player, bindings) in settings
+            .gamepad_tables()
+            .map(mem::take)
+            .into_iter()
+            .enumerate()
+        {
+            settings
+                .keymap
+                .set_gamepad_choices(player, bindings, spellers)?;
+        }
         Ok(settings)
     }
 
@@ -114,11 +103,35 @@ impl Settings {
         for (bindings, table) in whole.tables().into_iter().zip(Table::ALL) {
             bindings.clone_from(self.keymap.bindings(table));
         }
+        for (player, bindings) in whole.gamepad_tables().into_iter().enumerate() {
+            bindings.clone_from(self.keymap.gamepad_choices(player));
+        }
         Ok(self.setup.to_toml() + &toml::to_string(&whole)?)
     }
 
-    pub(super) fn setup(&self) -> Setup {
-        self.setup.clone()
+    /// The console's options for every game, under those of this one.
+    pub(super) fn setup(&self, game: Option<&str>) -> Setup {
+        let mut setup = self.setup.clone();
+        if let Some(options) = game.and_then(|name| self.games.get(name)) {
+            options.apply(&mut setup);
+        }
+        setup
+    }
+
+    pub(super) fn has_palette_file(&self) -> bool {
+        self.palette.is_some()
+    }
+
+    /// The `.pal` file, if it is in use.
+    pub(super) fn palette_file(&self) -> Option<&Path> {
+        self.palette.as_deref().filter(|_| self.colours.is_none())
+    }
+
+    pub(super) fn load_palette(&self) -> Result<Palette> {
+        match self.colours {
+            Some(colours) => Ok(colours.named().palette()),
+            None => Ok(Viewer::new(self.palette_file(), None)?.palette),
+        }
     }
 }
 
@@ -293,6 +306,11 @@ pub(super) mod tests {
         for (text, said) in [
             ("\nscale = 2", "line 2"),
             ("volume = 101", "from 0 to 100"),
+            ("sound_latency = 1", "from 15 to 200"),
+            ("colours = 'pink'", "vivid"),
+            ("[games.a]\nregion = 'mars'", "ntsc, pal"),
+            ("[games.a]\nspeed = 2", "`speed` is no option"),
+            ("[gamepad2]\na = 'x'\nb = 'x'", "gamepad2"),
             ("[keys]\npaws = 'P'", "unknown variant `paws`"),
             ("[keys]\npause = 1", "a name in quotes"),
             ("player1.a = 'q'\nkeys.quit = 'Q'", "used by [player1] a"),
@@ -321,7 +339,7 @@ pub(super) mod tests {
         );
         let mut settings = SettingsFile::load(Some(&folder.path("s.toml")), SPELLERS).unwrap();
         let changed = settings.change(|it| {
-            (it.volume, it.composite) = (it.volume.turned(true), true);
+            (it.volume, it.composite) = (it.volume.turned(1), true);
             it.keymap.bind(Table::Player1, Action::A, vec!["M".into()]);
         });
         changed.unwrap();

@@ -1,8 +1,12 @@
 //! The whole player on a simulated host, with real files in a scratch folder.
 
+mod cheats;
+mod controls;
 mod devices;
 mod host;
+mod library;
 mod menu;
+mod options;
 mod play;
 mod recording;
 mod released;
@@ -12,13 +16,13 @@ use std::fs;
 use std::time::Duration;
 
 use clap::Parser;
-use nestegg::Console;
+use nestegg::{Console, Region};
 use nestegg_play::Session;
 use nestegg_play::Source::{self, Keyboard};
 use nestegg_tests::{Scratch, tiny_roms as rom};
 
 use self::host::SimulatedHost;
-use super::host::Event;
+use super::host::{Event, MouseButton};
 use super::settings::tests::SPELLERS;
 use super::*;
 use crate::cli::Cli;
@@ -44,10 +48,7 @@ fn start(folder: &Scratch, words: &str) -> TestPlayer {
             .map_or(word.into(), |it| folder.path(it))
     });
     let args = Box::leak(Box::new(Cli::parse_from(words).run));
-    let game = args
-        .game
-        .is_given()
-        .then(|| args.game.origin().open().unwrap());
+    let game = first_game(args).unwrap();
     let settings = SettingsFile::at(Some(folder.path("game.toml")), SPELLERS).unwrap();
     let data = folder.path("data");
     Player::new(SimulatedHost::default(), args, game, settings, data).unwrap()
@@ -88,6 +89,84 @@ impl TestPlayer {
         self.hold(key, 1);
     }
 
+    fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.host.events.extend(events);
+        self.wait(1);
+    }
+
+    fn press_button(&mut self, gamepad: u32, button: &str) {
+        let source = Source::Gamepad(gamepad);
+        self.send([
+            Event::Down(source, button.into()),
+            Event::Up(source, button.into()),
+        ]);
+    }
+
+    /// Presses each letter's key, which sends its text too, as on a real keyboard.
+    fn type_text(&mut self, text: &str) {
+        self.wait(1);
+        assert!(self.host.takes_text);
+        for letter in text.chars() {
+            let key = match letter {
+                ' ' => "Space".to_owned(),
+                _ if letter.is_ascii() => letter.to_uppercase().to_string(),
+                _ => "A".to_owned(),
+            };
+            let down = Event::Down(Keyboard, key.clone());
+            self.send([down, Event::Text(letter.into()), Event::Up(Keyboard, key)]);
+        }
+    }
+
+    /// The label of the item at the cursor.
+    fn selected(&self) -> &str {
+        &self.menu.item().unwrap().label
+    }
+
+    /// Walks to the item whose label starts so.
+    #[track_caller]
+    fn go_to(&mut self, label: &str) {
+        for _ in 0..50 {
+            if self.selected().starts_with(label) {
+                return;
+            }
+            self.tap("Down");
+        }
+        panic!("no {label} on {:?}", self.menu.page());
+    }
+
+    #[track_caller]
+    fn choose(&mut self, labels: &[&str]) {
+        for label in labels {
+            self.go_to(label);
+            self.tap("Return");
+        }
+    }
+
+    fn click_at(&mut self, pixel: (i32, i32)) {
+        let [down, up] = [true, false].map(|is_down| Event::Mouse(MouseButton::Left, is_down));
+        self.send([Event::Pointed(Some(pixel)), down, up]);
+    }
+
+    /// Clicks at a fraction of the width of the row with this label.
+    #[track_caller]
+    fn click(&mut self, label: &str, across: f32) {
+        self.click_at(self.menu.pixel_of(label, across).unwrap());
+    }
+
+    /// Every line of text in the window.
+    fn written(&self) -> &[String] {
+        &self.display.painter.written
+    }
+
+    #[track_caller]
+    fn assert_written(&self, text: &str) {
+        let lines = self.written();
+        assert!(
+            lines.iter().any(|line| line.contains(text)),
+            "{text:?} is not in {lines:?}"
+        );
+    }
+
     fn quit(mut self) {
         self.host.events.push_back(Event::Quit);
         self.run().unwrap();
@@ -99,7 +178,7 @@ impl TestPlayer {
 
     #[track_caller]
     fn assert_shows(&self, text: &str) {
-        let shown = self.messages.lines(1000, true).join("\n");
+        let shown = self.messages.texts(true).join("\n");
         assert!(shown.contains(text), "{text:?} is not in {shown:?}");
     }
 }

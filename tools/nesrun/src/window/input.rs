@@ -4,7 +4,7 @@ use anyhow::{Error, Result};
 use nestegg_play::{Axis, Source, Spellers};
 use sdl2::controller::{self, Button, GameController};
 use sdl2::event::{Event as Sdl, WindowEvent};
-use sdl2::keyboard::Scancode;
+use sdl2::keyboard::{Keycode, Mod, Scancode};
 use sdl2::{EventPump, GameControllerSubsystem};
 
 use super::screen::Screen;
@@ -26,11 +26,17 @@ pub(super) const SPELLERS: Spellers = Spellers {
     },
 };
 
+/// Ctrl, or a Mac's Command.
+const PASTE_MODIFIERS: Mod = Mod::LCTRLMOD
+    .union(Mod::RCTRLMOD)
+    .union(Mod::LGUIMOD)
+    .union(Mod::RGUIMOD);
+
 pub(super) struct Input {
     /// SDL sends a gamepad's events only while it is open.
     gamepads: Vec<GameController>,
     gamepad_system: Option<GameControllerSubsystem>,
-    pub(super) events: EventPump,
+    events: EventPump,
 }
 
 impl Input {
@@ -59,11 +65,30 @@ impl Input {
         Some(match event {
             Sdl::Quit { .. } => Event::Quit,
             Sdl::DropFile { filename, .. } => Event::Dropped(filename.into()),
-            Sdl::MouseMotion { x, y, .. } => screen.point(x, y)?,
-            Sdl::Window {
-                win_event: WindowEvent::Leave,
+            Sdl::MouseMotion { x, y, .. } => Event::Pointed(Some(screen.point(x, y))),
+            Sdl::Window { win_event, .. } => {
+                screen.redraw();
+                translate_window_event(win_event)?
+            }
+            Sdl::Display { .. }
+            | Sdl::RenderTargetsReset { .. }
+            | Sdl::RenderDeviceReset { .. } => {
+                screen.forget_textures();
+                return None;
+            }
+            Sdl::TextInput { text, .. } => Event::Text(text),
+            Sdl::KeyDown {
+                keycode: Some(Keycode::V),
+                keymod,
                 ..
-            } => Event::Pointed(-1.0, -1.0),
+            } if keymod.intersects(PASTE_MODIFIERS) && screen.video().text_input().is_active() => {
+                Event::Text(screen.video().clipboard().clipboard_text().ok()?)
+            }
+            Sdl::MouseButtonDown {
+                mouse_btn: sdl2::mouse::MouseButton::Left,
+                clicks: 2,
+                ..
+            } => Event::DoubleClick,
             Sdl::MouseButtonDown { mouse_btn, .. } => {
                 Event::Mouse(translate_button(mouse_btn)?, true)
             }
@@ -116,9 +141,22 @@ impl Input {
     }
 }
 
+fn translate_window_event(event: WindowEvent) -> Option<Event> {
+    match event {
+        WindowEvent::Leave => Some(Event::Pointed(None)),
+        WindowEvent::Minimized => Some(Event::Minimised(true)),
+        // Wayland does not say when a window is brought back, but gives it the focus.
+        WindowEvent::Restored | WindowEvent::Maximized | WindowEvent::FocusGained => {
+            Some(Event::Minimised(false))
+        }
+        _ => None,
+    }
+}
+
 fn translate_button(button: sdl2::mouse::MouseButton) -> Option<MouseButton> {
     match button {
         sdl2::mouse::MouseButton::Left => Some(MouseButton::Left),
+        sdl2::mouse::MouseButton::Middle => Some(MouseButton::Middle),
         sdl2::mouse::MouseButton::Right => Some(MouseButton::Right),
         _ => None,
     }

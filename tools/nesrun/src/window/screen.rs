@@ -1,24 +1,14 @@
-//! The window and its picture.
-//!
-//! It is drawn on the window's surface, not with a renderer: the `sdl2` crate's renderer does not
-//! link against SDL before 2.28, which Debian 12 and Ubuntu 22.04 have.
+//! The window.
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use nestegg::Frame;
-use sdl2::pixels::{Color, PixelFormatEnum};
-use sdl2::rect::Rect;
-use sdl2::surface::Surface;
-use sdl2::video::{FullscreenType, Window};
-use sdl2::{EventPump, Sdl, VideoSubsystem};
+use sdl2::video::FullscreenType;
+use sdl2::{Sdl, VideoSubsystem};
 
-use crate::player::canvas::Canvas;
-use crate::player::fit::Fit;
-use crate::player::host::Event;
-
-/// SDL's name for `0x00RRGGBB` in a native `u32`.
-const XRGB: PixelFormatEnum = PixelFormatEnum::RGB888;
+use super::renderer::{self, Renderer};
+use crate::player::scene::Scene;
 
 /// How long the pointer stays over a full screen after the mouse last moved.
 const POINTER_TIME: Duration = Duration::from_secs(3);
@@ -43,11 +33,10 @@ fn open_display(sdl: &Sdl) -> Result<VideoSubsystem> {
 }
 
 pub(super) struct Screen {
-    window: Window,
-    /// Where the last picture went, on the surface.
-    place: Option<Rect>,
-    surface_width: u32,
-    enlarged: Vec<u32>,
+    renderer: Renderer,
+    /// What the window shows, unless the system has asked for it to be drawn again.
+    shown: Option<Scene>,
+    refresh_rate: Option<i32>,
     last_pointed: Option<Instant>,
 }
 
@@ -56,12 +45,16 @@ impl Screen {
         let video = open_display(sdl).map_err(|cause| {
             anyhow!("there is no display ({cause}); to run without one, use --headless --frames N")
         })?;
-        // The compositor is what keeps the picture from tearing, and SDL would ask to bypass it.
+        // SDL would switch the compositor off for the whole desktop, even in a small window.
         sdl2::hint::set("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0");
+        renderer::choose_driver();
         if video.current_video_driver() == "x11" {
-            // X shows plain memory directly. SDL's way through OpenGL is slow where there is no GPU.
+            // X shows the software renderer's memory directly, with no need for OpenGL.
             sdl2::hint::set("SDL_FRAMEBUFFER_ACCELERATION", "0");
         }
+        // An input method shows the text that is being composed, and its candidates, itself.
+        sdl2::hint::set("SDL_IME_INTERNAL_EDITING", "1");
+        sdl2::hint::set("SDL_IME_SHOW_UI", "1");
         // Text input is on by default, and lets an input method swallow held keys.
         video.text_input().stop();
 
@@ -79,70 +72,80 @@ impl Screen {
         let mut window = builder.build().context("cannot open a window")?;
         window.set_minimum_size(width, height)?;
         Ok(Self {
-            window,
-            place: None,
-            surface_width: 1,
-            enlarged: Vec::new(),
+            renderer: Renderer::new(window).context("cannot draw in the window")?,
+            shown: None,
+            refresh_rate: None,
             last_pointed: None,
         })
     }
 
-    pub(super) fn present(
-        &mut self,
-        canvas: &Canvas,
-        fit: Fit,
-        events: &EventPump,
-    ) -> Result<(), String> {
-        let is_pointing = self
-            .last_pointed
-            .is_some_and(|it| it.elapsed() < POINTER_TIME);
-        let is_windowed = self.window.fullscreen_state() == FullscreenType::Off;
-        let mouse = self.window.subsystem().sdl().mouse();
-        if mouse.is_cursor_showing() != (is_windowed || is_pointing) {
-            mouse.show_cursor(is_windowed || is_pointing);
-        }
-
-        // Resizing the window ends its surface, so it is asked for each time.
-        let mut surface = self.window.surface(events)?;
-        let (width, height) = fit.size(canvas, surface.size());
-        let place = Rect::from_center(surface.rect().center(), width, height);
-        (self.place, self.surface_width) = (Some(place), surface.width());
-        // A new surface holds old memory, and nothing tells it from the last one.
-        let border = border(surface.rect(), place);
-        surface.fill_rects(&border, Color::BLACK)?;
-        canvas.resize_into((width as usize, height as usize), &mut self.enlarged);
-        let bytes = bytemuck::cast_slice_mut(&mut self.enlarged);
-        Surface::from_data(bytes, width, height, width * 4, XRGB)?.blit(
-            None,
-            &mut surface,
-            place,
-        )?;
-        surface.update_window()
+    pub(super) fn video(&self) -> &VideoSubsystem {
+        self.renderer.window().subsystem()
     }
 
-    /// Takes the mouse's place in the window, whose units may each be several pixels.
-    pub(super) fn point(&mut self, x: i32, y: i32) -> Option<Event> {
-        self.last_pointed = Some(Instant::now());
-        let (place, scale) = (
-            self.place?,
-            f64::from(self.surface_width) / f64::from(self.window.size().0),
-        );
-        let along = |at: i32, start: i32, length: u32| {
-            (f64::from(at) * scale - f64::from(start)) / f64::from(length)
+    pub(super) fn size(&self) -> (u32, u32) {
+        self.renderer.size()
+    }
+
+    /// Returns whether it was drawn with vsync.
+    pub(super) fn present(&mut self, scene: Scene) -> Result<bool> {
+        let is_pointing = self
+            .last_pointed
+            .is_some_and(|time| time.elapsed() < POINTER_TIME);
+        let is_windowed = self.renderer.window().fullscreen_state() == FullscreenType::Off;
+        let shows_pointer = (is_windowed || is_pointing) && !scene.hides_pointer;
+        let mouse = self.video().sdl().mouse();
+        if mouse.is_cursor_showing() != shows_pointer {
+            mouse.show_cursor(shows_pointer);
+        }
+        // With vsync, waiting for the display is what paces the game, even while its picture is still.
+        let paces_game = self.renderer.has_vsync() && scene.picture.is_some();
+        if paces_game || self.shown.as_ref() != Some(&scene) {
+            self.renderer.draw(&scene)?;
+            self.shown = Some(scene);
+        }
+        Ok(paces_game)
+    }
+
+    /// The rate of the display that the window is on, if it has changed. Without vsync it is 0.
+    pub(super) fn take_refresh_rate(&mut self) -> Option<f64> {
+        // Whatever may change the rate also has the window drawn again.
+        if self.shown.is_some() {
+            return None;
+        }
+        let display = self.renderer.window().display_index();
+        let mode = display.and_then(|display| self.video().current_display_mode(display));
+        let rate = match mode {
+            Ok(mode) if self.renderer.has_vsync() => mode.refresh_rate,
+            _ => 0,
         };
-        Some(Event::Pointed(
-            along(x, place.x(), place.width()),
-            along(y, place.y(), place.height()),
-        ))
+        (self.refresh_rate.replace(rate) != Some(rate)).then_some(rate.into())
+    }
+
+    /// Call when the window's contents may have been lost.
+    pub(super) fn redraw(&mut self) {
+        self.shown = None;
+    }
+
+    pub(super) fn forget_textures(&mut self) {
+        self.renderer.forget_textures();
+        self.redraw();
+    }
+
+    /// Takes the mouse's place in the window's units, and returns its pixel.
+    pub(super) fn point(&mut self, x: i32, y: i32) -> (i32, i32) {
+        self.last_pointed = Some(Instant::now());
+        let scale = f64::from(self.size().0) / f64::from(self.renderer.window().size().0);
+        [x, y].map(|units| (f64::from(units) * scale) as i32).into()
     }
 
     pub(super) fn set_title(&mut self, title: &str) {
         // Only a NUL, which a name inside an archive may hold, makes this fail.
-        let _ = self.window.set_title(title);
+        let _ = self.renderer.window_mut().set_title(title);
     }
 
     pub(super) fn toggle_fullscreen(&mut self) -> Result<bool> {
-        let window = &mut self.window;
+        let window = self.renderer.window_mut();
         let next = match window.fullscreen_state() {
             FullscreenType::Off => FullscreenType::Desktop,
             FullscreenType::Desktop | FullscreenType::True => FullscreenType::Off,
@@ -150,16 +153,4 @@ impl Screen {
         window.set_fullscreen(next).map_err(Error::msg)?;
         Ok(next != FullscreenType::Off)
     }
-}
-
-/// The strips above, below, left and right of `inner`. An empty one is a pixel wide, under `inner`
-/// or off the surface.
-fn border(outer: Rect, inner: Rect) -> [Rect; 4] {
-    let (width, height) = outer.size();
-    [
-        Rect::new(0, 0, width, inner.top().max(0) as u32),
-        Rect::new(0, inner.bottom(), width, height),
-        Rect::new(0, 0, inner.left().max(0) as u32, height),
-        Rect::new(inner.right(), 0, width, height),
-    ]
 }

@@ -1,128 +1,127 @@
-//! Where the menu's parts lie on the console's 256x240 picture, clear of its overscan.
+//! Where the menu's parts lie in the window. Drawing and the mouse both go by this.
 
-use nestegg::Frame;
+use super::{Menu, Sheet};
+use crate::player::painter::Area;
 
-use super::{Command, Item, Menu, Move};
-use crate::player::canvas::{Canvas, GLYPH, GREY, WHITE, YELLOW};
+pub(super) const ROW_HEIGHT: f32 = 36.0;
+/// Between the edge of a row and its text.
+pub(super) const PADDING: f32 = 14.0;
+const PANEL_WIDTH: f32 = 470.0;
+/// About that of an average letter in a label.
+const LETTER_WIDTH: f32 = 9.0;
+const WIDEST: f32 = 1180.0;
+/// With its frame. Inside that it is a whole multiple of the console's picture at 720p, 1080p and 4K.
+const PICTURE_WIDTH: f32 = 512.0 + 2.0 * PICTURE_FRAME;
+pub(super) const PICTURE_FRAME: f32 = 6.0;
+const SCROLLBAR_WIDTH: f32 = 20.0;
+const SHORTEST_THUMB: f32 = 36.0;
 
-pub(super) const ROWS: usize = 15;
-const ROW_HEIGHT: usize = 11;
-const LEFT: usize = 12;
-pub(in crate::player) const COLUMNS: usize = (Frame::WIDTH - 2 * LEFT) / GLYPH;
-const TITLE_TOP: usize = 14;
-const LIST_TOP: usize = 31;
-const NOTE_TOP: usize = LIST_TOP + ROWS * ROW_HEIGHT + 6;
-const BAR: u32 = 0x30_48B0;
+#[derive(Debug, Default)]
+pub(super) struct Layout {
+    pub(super) background: Area,
+    pub(super) title: Area,
+    pub(super) question: Area,
+    pub(super) field: Area,
+    pub(super) list: Area,
+    pub(super) scrollbar: Area,
+    pub(super) picture: Area,
+    pub(super) note: Area,
+    /// How many rows the list has room for.
+    pub(super) rows: usize,
+    /// Its labels are all written smaller, which looks tidier than a mix of sizes.
+    pub(super) has_long_labels: bool,
+}
 
-const PICTURE_SIZE: (usize, usize) = (Frame::WIDTH / 2, Frame::HEIGHT / 2);
-const PICTURE_LEFT: usize = Frame::WIDTH - PICTURE_SIZE.0 - 6;
+impl Layout {
+    pub(super) fn new(window: (u32, u32), sheet: &Sheet) -> Self {
+        let mut background = Area::of_window(window);
+        if sheet.is_panel {
+            background.width = background.width.min(PANEL_WIDTH);
+        }
+        let content = background.inset(((background.width - WIDEST) / 2.0).max(16.0), 8.0);
+        let height_if = |is_there: bool, height: f32| if is_there { height } else { 0.0 };
+        let (title, rest) = content.split_top(66.0);
+        let (_, rest) = rest.split_top(10.0);
+        let (question, rest) = rest.split_top(height_if(!sheet.question.is_empty(), 110.0));
+        let (field, rest) = rest.split_top(height_if(sheet.field.is_some(), 48.0));
+        let (body, note) = rest.split_top(rest.height - 50.0);
+
+        let has_pictures = sheet.items.iter().any(|item| item.picture.is_some());
+        let picture_width = (body.width * 0.46).min(body.height).min(PICTURE_WIDTH);
+        let (body, picture) = body.split_right(if has_pictures { picture_width } else { 0.0 });
+        let picture_height =
+            (picture.width - 2.0 * PICTURE_FRAME) * 240.0 / 256.0 + 2.0 * PICTURE_FRAME;
+        let rows = ((body.height / ROW_HEIGHT) as usize).max(1);
+        let (body, _) = body.split_top(rows as f32 * ROW_HEIGHT);
+        let (list, scrollbar) = body.split_right(SCROLLBAR_WIDTH);
+        Self {
+            background,
+            title,
+            question: question.inset(PADDING, 0.0),
+            field: field.split_top(38.0).0.split_right(SCROLLBAR_WIDTH).0,
+            list,
+            scrollbar,
+            picture: picture.split_top(picture_height).0,
+            note: note.inset(PADDING, 0.0),
+            rows,
+            has_long_labels: sheet
+                .items
+                .iter()
+                .any(|item| item.label.len() as f32 * LETTER_WIDTH > list.width),
+        }
+    }
+
+    /// That of the row which is this far below the first in view.
+    pub(super) fn row(&self, offset: usize) -> Area {
+        let top = self.list.y + offset as f32 * ROW_HEIGHT;
+        Area::new(self.list.x, top, self.list.width, ROW_HEIGHT)
+    }
+}
+
+/// A row's label, and its [`Value::Choice`](super::Value::Choice) with the arrows.
+pub(super) fn choice(row: Area) -> (Area, Area) {
+    row.split_right((row.width * 0.45).min(220.0))
+}
+
+/// A row's label, and the cells of its [`Value::Pair`](super::Value::Pair).
+pub(super) fn pair(row: Area) -> (Area, [Area; 2]) {
+    let width = (row.width * 0.3).min(260.0);
+    let (rest, second) = row.split_right(width);
+    let (label, first) = rest.split_right(width);
+    (label, [first, second])
+}
 
 impl Menu {
-    /// A page with pictures leaves room for them.
-    fn columns(&self) -> usize {
-        if self.sheet.items.iter().any(|item| item.picture.is_some()) {
-            (PICTURE_LEFT - LEFT - 4) / GLYPH
+    /// The part of the window that the menu leaves free.
+    pub(crate) fn area_beside(&self, window: Area) -> Area {
+        let taken = if self.is_open() {
+            self.layout.background.width
         } else {
-            COLUMNS
-        }
-    }
-
-    pub(in crate::player) fn draw(&self, canvas: &mut Canvas) {
-        let Some(place) = self.places.last() else {
-            return;
+            0.0
         };
-        canvas.darken(0, Frame::HEIGHT);
-        canvas.text(
-            (LEFT, TITLE_TOP),
-            &shortened(&self.sheet.title, COLUMNS),
-            YELLOW,
-        );
-        canvas.fill((LEFT, TITLE_TOP + 11), (COLUMNS * GLYPH, 1), BAR);
-        let (items, columns) = (&self.sheet.items, self.columns());
-        for (row, (index, item)) in items
-            .iter()
-            .enumerate()
-            .skip(place.top)
-            .take(ROWS)
-            .enumerate()
-        {
-            let top = LIST_TOP + row * ROW_HEIGHT;
-            if index == place.cursor && item.command.is_some() {
-                canvas.fill((LEFT - 3, top - 2), (columns * GLYPH + 5, ROW_HEIGHT), BAR);
-            }
-            draw_item(item, top, columns, canvas);
-        }
-        if items.len() > ROWS {
-            let along = |rows: usize| rows * ROWS * ROW_HEIGHT / items.len();
-            let at = (Frame::WIDTH - 7, LIST_TOP - 2 + along(place.top));
-            canvas.fill(at, (2, along(ROWS).max(3)), GREY);
-        }
-        if let Some(picture) = self.item().and_then(|item| item.picture.as_ref()) {
-            let (width, height) = PICTURE_SIZE;
-            canvas.fill(
-                (PICTURE_LEFT - 1, LIST_TOP - 2),
-                (width + 2, height + 2),
-                GREY,
-            );
-            canvas.paste((PICTURE_LEFT, LIST_TOP - 1), &picture.resized(PICTURE_SIZE));
-        }
-        for (row, line) in textwrap::wrap(&self.sheet.note, COLUMNS).iter().enumerate() {
-            canvas.text((LEFT, NOTE_TOP + row * 10), line, GREY);
-        }
+        window.split_right(window.width - taken).1
     }
 
-    /// Puts the cursor on the item at a pixel. Returns whether there is one.
-    pub(in crate::player) fn hover(&mut self, (x, y): (usize, usize)) -> bool {
-        let is_over_list = x < LEFT + self.columns() * GLYPH + 4;
-        let row = (y + 2).checked_sub(LIST_TOP).map(|down| down / ROW_HEIGHT);
-        let (Some(place), Some(row)) = (self.places.last_mut(), row) else {
-            return false;
-        };
-        let item = self.sheet.items.get(place.top + row);
-        let is_on_item = is_over_list && row < ROWS && item.is_some_and(|it| it.command.is_some());
-        if is_on_item {
-            place.cursor = place.top + row;
-        }
-        is_on_item
+    /// The part of the scrollbar that is dragged, if the list is long enough to scroll.
+    pub(super) fn thumb(&self) -> Option<Area> {
+        let top = self.places.last().filter(|_| self.last_top() > 0)?.top;
+        let bar = self.layout.scrollbar;
+        let share = self.layout.rows as f32 / self.rows.len() as f32;
+        let height = (bar.height * share).max(SHORTEST_THUMB);
+        let y = bar.y + (bar.height - height) * top as f32 / self.last_top() as f32;
+        Some(Area::new(bar.x, y, bar.width, height))
     }
 
-    /// The title leads back, and the volume's arrows turn it.
-    pub(in crate::player) fn click(&mut self, (x, y): (usize, usize)) -> Option<Move> {
-        if !self.hover((x, y)) {
-            return (y < LIST_TOP - 2).then_some(Move::Back);
-        }
-        let item = self.item()?;
-        let middle_of_value = LEFT + COLUMNS * GLYPH - item.value.chars().count() * GLYPH / 2;
-        Some(match item.command {
-            Some(Command::Volume) if x < middle_of_value => Move::Less,
-            _ => Move::Choose,
-        })
+    /// The pixel at a fraction of the width of the row with this label, if it is in view.
+    #[cfg(test)]
+    pub(crate) fn pixel_of(&self, label: &str, across: f32) -> Option<(i32, i32)> {
+        let top = self.places.last()?.top;
+        let has_label = |item: &super::Item| item.label.starts_with(label);
+        let mut offsets = 0..self.layout.rows;
+        let offset = offsets.find(|offset| self.item_on(top + offset).is_some_and(has_label))?;
+        let row = self.layout.row(offset);
+        let scale = crate::player::painter::pixels_per_point(self.window);
+        let x = row.x + row.width * across;
+        Some(((x * scale) as i32, (row.centre().1 * scale) as i32))
     }
-}
-
-fn draw_item(item: &Item, top: usize, columns: usize, canvas: &mut Canvas) {
-    let is_heading = item.command.is_none() && item.value.is_empty();
-    let value = shortened(
-        &item.value,
-        columns - item.label.chars().count().min(columns / 3) - 1,
-    );
-    let value_start = columns - value.chars().count();
-    let label = shortened(&item.label, value_start - usize::from(!value.is_empty()));
-    canvas.text((LEFT, top), &label, if is_heading { GREY } else { WHITE });
-    canvas.text((LEFT + value_start * GLYPH, top), &value, YELLOW);
-}
-
-/// Cuts the middle out, since files' names often differ only near their ends.
-fn shortened(text: &str, columns: usize) -> String {
-    let letters: Vec<char> = text.chars().collect();
-    if letters.len() <= columns {
-        return text.to_owned();
-    }
-    let tail = columns / 3;
-    let ends = [
-        &letters[..columns - tail - 1],
-        &['~'],
-        &letters[letters.len() - tail..],
-    ];
-    ends.concat().into_iter().collect()
 }

@@ -3,14 +3,14 @@
 use nestegg_play::{Game, Setup};
 
 use super::*;
-use crate::player::host::MouseButton;
 
 #[test]
 fn the_mouse_works_a_zapper_and_is_recorded_with_it() {
     let folder = Scratch::with_game();
     let mut player = play(&folder, "--port2 zapper --record @play.in");
     for (event, ticks) in [
-        (Event::Pointed(0.5, 0.99), 9),
+        (Event::Pointed(None), 1),
+        (Event::Pointed(Some((512, 950))), 8),
         (Event::Mouse(MouseButton::Left, true), 2),
         (Event::Mouse(MouseButton::Left, false), 2),
         (Event::Mouse(MouseButton::Right, true), 1),
@@ -24,7 +24,7 @@ fn the_mouse_works_a_zapper_and_is_recorded_with_it() {
 
     let script = InputScript::parse(&folder.read("play.in")).unwrap();
     let expected = "port1 pad\nport2 zapper\nexpansion none\n\
-                    0 - aim:128,237\n9 - aim:128,237+fire\n11 - aim:128,237\n13 - fire\n";
+                    1 - aim:128,237\n9 - aim:128,237+fire\n11 - aim:128,237\n13 - fire\n";
     assert_eq!(script.to_string(), expected);
     let game = Game::open("", rom::counter()).unwrap();
     let mut console = game.power_on(&Setup::default());

@@ -1,4 +1,4 @@
-//! A host with a simulated clock and sound device, and events from a list.
+//! A host with a simulated clock, display and sound device, and events from a list.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -7,8 +7,8 @@ use anyhow::Result;
 use nestegg_play::SAMPLE_RATE;
 
 use crate::player::canvas::Canvas;
-use crate::player::fit::Fit;
 use crate::player::host::{Event, Host};
+use crate::player::scene::Scene;
 
 #[derive(Debug, Default)]
 pub(super) struct SimulatedHost {
@@ -17,8 +17,19 @@ pub(super) struct SimulatedHost {
     is_fullscreen: bool,
     pub(super) loudest: i16,
     pub(super) events: VecDeque<Event>,
-    pub(super) shown: Canvas,
+    pub(super) shown: Scene,
+    /// The window's size, if it is not four times the console's picture.
+    pub(super) size: Option<(u32, u32)>,
+    /// That of a display with vsync.
+    pub(super) refresh_rate: Option<f64>,
+    pub(super) takes_text: bool,
     pub(super) title: String,
+}
+
+impl SimulatedHost {
+    pub(super) fn picture(&self) -> &Canvas {
+        &self.shown.picture.as_ref().unwrap().canvas
+    }
 }
 
 impl Host for SimulatedHost {
@@ -36,9 +47,25 @@ impl Host for SimulatedHost {
         self.events.pop_front()
     }
 
-    fn present(&mut self, canvas: &Canvas, _: Fit) -> Result<()> {
-        self.shown.clone_from(canvas);
-        Ok(())
+    fn size(&self) -> (u32, u32) {
+        self.size.unwrap_or((1024, 960))
+    }
+
+    fn present(&mut self, scene: Scene) -> Result<bool> {
+        self.shown = scene;
+        if let Some(rate) = self.refresh_rate {
+            let refreshes = (self.now.as_secs_f64() * rate + 0.001).ceil();
+            self.sleep(Duration::from_secs_f64(refreshes / rate).saturating_sub(self.now));
+        }
+        Ok(self.refresh_rate.is_some())
+    }
+
+    fn take_refresh_rate(&mut self) -> Option<f64> {
+        self.refresh_rate.map(f64::floor)
+    }
+
+    fn set_text_input(&mut self, is_on: bool) {
+        self.takes_text = is_on;
     }
 
     fn set_title(&mut self, title: &str) {

@@ -45,10 +45,10 @@ fn the_picture_keys_change_the_window_but_not_screenshots() {
     let mut player = play(&folder, "");
     player.wait(9);
     player.tap("F12");
-    let plain = player.host.shown.clone();
+    let plain = player.host.picture().clone();
     player.tap("F4");
-    assert!(player.host.shown != plain);
-    assert_eq!(player.host.shown.height(), 224);
+    assert!(*player.host.picture() != plain);
+    assert_eq!(player.host.picture().height(), 224);
     player.tap("F12");
     assert!(folder.read("game-1.png") == folder.read("game-2.png"));
 }
@@ -125,7 +125,7 @@ fn the_overlay_follows_rebuilt_symbols_and_the_views_replace_the_game() {
     folder.write("game.lbl", "al 000300 .map");
     let mut player = play(&folder, "--watch --overlay map --solid 0");
     player.wait(9);
-    let centre = |player: &TestPlayer| player.host.shown.pixels[120 * 256 + 120];
+    let centre = |player: &TestPlayer| player.host.picture().pixels[120 * 256 + 120];
     let tinted = centre(&player);
     player.tap("O");
     let plain = centre(&player);
@@ -136,7 +136,7 @@ fn the_overlay_follows_rebuilt_symbols_and_the_views_replace_the_game() {
     player.wait(50);
     assert_eq!(centre(&player), plain);
     player.tap("F8");
-    assert_eq!(player.host.shown.height(), 720);
+    assert_eq!(player.host.picture().height(), 720);
 }
 
 #[test]

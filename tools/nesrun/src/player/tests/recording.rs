@@ -69,7 +69,7 @@ fn a_failed_write_is_reported_and_keeps_the_recording_so_far() {
     let mut permissions = path.metadata().unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&path, permissions).unwrap();
-    let shown = |player: &TestPlayer| player.messages.lines(1000, true).concat();
+    let shown = |player: &TestPlayer| player.messages.texts(true).concat();
     play_until(&mut player, |player| {
         shown(player).contains("not being saved")
     });

@@ -38,7 +38,7 @@ fn progress(mut player: TestPlayer) -> (u8, bool, usize) {
     let resume_points = player.playing.as_ref().unwrap().resume_points().len();
     player.close_menu();
     player.tap("F9");
-    let shown = player.messages.lines(99, false).concat();
+    let shown = player.messages.texts(false).concat();
     (starts, shown.contains("Loaded slot 1"), resume_points)
 }
 

@@ -91,7 +91,7 @@ fn an_old_state_backs_up_the_newer_saved_game() {
     player.tap("F9");
     assert!(player.console().save_state() == old);
     assert!(folder.read("game.backups/game-1.sav") == newer);
-    assert!(!player.messages.lines(99, true).concat().contains("game-1"));
+    assert!(!player.messages.texts(true).concat().contains("game-1"));
     player.tap("F6");
     player.tap("F9");
     player.assert_shows("Slot 1 is empty");

@@ -97,6 +97,10 @@ impl Session {
             // A socket that goes back to `auto` gets what the game asks for.
             self.console.set_devices(self.game.devices());
         }
+        if setup.overclock != self.setup.overclock {
+            // Going back to `auto` turns it off.
+            self.console.set_overclock(0);
+        }
         if setup.flags() != self.setup.flags() {
             self.game.plug(&mut self.console, &setup);
             self.forget_past();

@@ -95,6 +95,11 @@ fn a_new_setup_changes_devices_at_once_and_the_region_at_power_on() {
         session.set_setup(setup.clone());
         assert_eq!(session.console().devices().ports[1], device);
     }
+    for (choice, lines) in [(Some(100), 100), (None, 0)] {
+        setup.overclock = choice;
+        session.set_setup(setup.clone());
+        assert_eq!(session.console().overclock(), lines);
+    }
     assert_eq!(session.console().region(), Region::Ntsc);
     session.power_cycle();
     assert_eq!(session.console().region(), Region::Pal);

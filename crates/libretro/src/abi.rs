@@ -25,6 +25,11 @@ pub const MEMORY_SAVE_RAM: c_uint = 0;
 pub const MEMORY_SYSTEM_RAM: c_uint = 2;
 pub const MEMDESC_SYSTEM_RAM: u64 = 1 << 2;
 pub const PIXEL_FORMAT_XRGB8888: c_int = 1;
+pub const SAVESTATE_CONTEXT_NORMAL: c_int = 0;
+pub const SAVESTATE_CONTEXT_RUNAHEAD_SAME_INSTANCE: c_int = 1;
+pub const SAVESTATE_CONTEXT_RUNAHEAD_SAME_BINARY: c_int = 2;
+pub const SAVESTATE_CONTEXT_ROLLBACK_NETPLAY: c_int = 3;
+pub const NUM_CORE_OPTION_VALUES_MAX: usize = 128;
 pub const LOG_WARN: c_int = 2;
 pub const LOG_ERROR: c_int = 3;
 
@@ -42,8 +47,15 @@ pub const GET_SAVE_DIRECTORY: c_uint = 31;
 pub const SET_SYSTEM_AV_INFO: c_uint = 32;
 pub const SET_CONTROLLER_INFO: c_uint = 35;
 pub const SET_MEMORY_MAPS: c_uint = 0x24 | EXPERIMENTAL;
+pub const SET_GEOMETRY: c_uint = 37;
 pub const GET_AUDIO_VIDEO_ENABLE: c_uint = 0x2F | EXPERIMENTAL;
 pub const GET_INPUT_BITMASKS: c_uint = 0x33 | EXPERIMENTAL;
+pub const GET_CORE_OPTIONS_VERSION: c_uint = 52;
+pub const SET_CORE_OPTIONS: c_uint = 53;
+pub const GET_DISK_CONTROL_INTERFACE_VERSION: c_uint = 57;
+pub const SET_DISK_CONTROL_EXT_INTERFACE: c_uint = 58;
+pub const SET_CORE_OPTIONS_V2: c_uint = 67;
+pub const GET_SAVESTATE_CONTEXT: c_uint = 0x48 | EXPERIMENTAL;
 
 pub const fn subclass(device: c_uint, id: c_uint) -> c_uint {
     (id + 1) << 8 | device
@@ -57,6 +69,7 @@ pub type AudioSampleBatch = unsafe extern "C" fn(data: *const i16, frames: usize
 pub type InputPoll = unsafe extern "C" fn();
 pub type InputState =
     unsafe extern "C" fn(port: c_uint, device: c_uint, index: c_uint, id: c_uint) -> i16;
+pub type GetImageText = unsafe extern "C" fn(index: c_uint, text: *mut c_char, size: usize) -> bool;
 pub type LogPrintf = unsafe extern "C" fn(level: c_int, format: *const c_char, ...);
 
 #[derive(Debug)]
@@ -107,6 +120,62 @@ pub struct GameInfo {
 pub struct Variable {
     pub key: *const c_char,
     pub value: *const c_char,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct CoreOptionValue {
+    pub value: *const c_char,
+    pub label: *const c_char,
+}
+
+/// An option's values, ended by a null one.
+#[derive(Debug)]
+#[repr(transparent)]
+pub struct CoreOptionValues(pub [CoreOptionValue; NUM_CORE_OPTION_VALUES_MAX]);
+
+impl Default for CoreOptionValues {
+    fn default() -> Self {
+        Self([CoreOptionValue::default(); _])
+    }
+}
+
+#[derive(Debug, Default)]
+#[repr(C)]
+pub struct CoreOptionDefinition {
+    pub key: *const c_char,
+    pub desc: *const c_char,
+    pub info: *const c_char,
+    pub values: CoreOptionValues,
+    pub default_value: *const c_char,
+}
+
+#[derive(Debug, Default)]
+#[repr(C)]
+pub struct CoreOptionV2Category {
+    pub key: *const c_char,
+    pub desc: *const c_char,
+    pub info: *const c_char,
+}
+
+#[derive(Debug, Default)]
+#[repr(C)]
+pub struct CoreOptionV2Definition {
+    pub key: *const c_char,
+    pub desc: *const c_char,
+    pub desc_categorized: *const c_char,
+    pub info: *const c_char,
+    pub info_categorized: *const c_char,
+    pub category_key: *const c_char,
+    pub values: CoreOptionValues,
+    pub default_value: *const c_char,
+}
+
+#[derive(Debug)]
+#[repr(C)]
+pub struct CoreOptionsV2 {
+    pub categories: *const CoreOptionV2Category,
+    pub definitions: *const CoreOptionV2Definition,
 }
 
 #[derive(Debug)]
@@ -170,4 +239,14 @@ pub struct DiskControlCallback {
     pub get_num_images: extern "C" fn() -> c_uint,
     pub replace_image_index: extern "C" fn(index: c_uint, info: *const GameInfo) -> bool,
     pub add_image_index: extern "C" fn() -> bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct DiskControlExtCallback {
+    /// The first seven fields, which are the older interface's.
+    pub basic: DiskControlCallback,
+    pub set_initial_image: Option<unsafe extern "C" fn(index: c_uint, path: *const c_char) -> bool>,
+    pub get_image_path: Option<GetImageText>,
+    pub get_image_label: Option<GetImageText>,
 }

@@ -1,18 +1,26 @@
 //! The Disk System's sides, as the images of libretro's disk control.
 
-use std::ffi::c_uint;
+use std::ffi::{c_char, c_uint};
+
+use nestegg_play::Change;
 
 use crate::game::Game;
 use crate::{abi, with_game};
 
-pub(crate) const CALLBACKS: abi::DiskControlCallback = abi::DiskControlCallback {
-    set_eject_state,
-    get_eject_state,
-    get_image_index,
-    set_image_index,
-    get_num_images,
-    replace_image_index,
-    add_image_index,
+pub(crate) const CALLBACKS: abi::DiskControlExtCallback = abi::DiskControlExtCallback {
+    basic: abi::DiskControlCallback {
+        set_eject_state,
+        get_eject_state,
+        get_image_index,
+        set_image_index,
+        get_num_images,
+        replace_image_index,
+        add_image_index,
+    },
+    // A game always boots from its first side, so the front end need not remember the last.
+    set_initial_image: None,
+    get_image_path: None,
+    get_image_label: Some(get_image_label),
 };
 
 impl Game {
@@ -48,6 +56,21 @@ extern "C" fn set_image_index(index: c_uint) -> bool {
 
 extern "C" fn get_num_images() -> c_uint {
     with_game(|game| game.console.cartridge().disk_sides() as c_uint).unwrap_or(0)
+}
+
+/// # Safety
+///
+/// `text` must be null or point to `size` writable bytes.
+unsafe extern "C" fn get_image_label(index: c_uint, text: *mut c_char, size: usize) -> bool {
+    if index >= get_num_images() || text.is_null() || size == 0 {
+        return false;
+    }
+    let mut label = Change::Side(index as u8).label().into_bytes();
+    label.truncate(size - 1);
+    label.push(0);
+    // SAFETY: the label is no longer than the buffer that the caller promises.
+    unsafe { text.copy_from_nonoverlapping(label.as_ptr().cast(), label.len()) };
+    true
 }
 
 /// Fails, like the next: one file holds all of a game's sides.

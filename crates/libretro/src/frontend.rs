@@ -2,17 +2,33 @@
 //!
 //! Calling them is sound because whoever set them promised that they follow `libretro.h`.
 
+mod options;
+
 use std::ffi::{CStr, CString, c_char, c_int, c_uint};
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::ptr;
 
-use nestegg::{Devices, Frame, Held};
-use nestegg_play::Input;
+use nestegg::{Frame, Held};
 
-use crate::{abi, input};
+use crate::input::{Layout, Reading};
+use crate::view::{Crop, View};
+use crate::{abi, disk_control, input};
 
+/// How long a warning stays on the screen, and how long the name of a disk side does.
 const MESSAGE_FRAMES: c_uint = 360;
+const BRIEF_MESSAGE_FRAMES: c_uint = 120;
+
+/// What a save state is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StateUse {
+    /// The player saves or loads it, and it may be written to a file.
+    Player,
+    /// Run-ahead or netplay will play its frames again.
+    Replay,
+    /// The same, in a second copy of the core.
+    SecondInstance,
+}
 
 /// What the front end will use of the coming frame. Running ahead, it throws most away.
 #[derive(Clone, Copy, Debug)]
@@ -64,13 +80,12 @@ impl Frontend {
         unsafe { self.ask(abi::GET_INPUT_BITMASKS, &mut false) }
     }
 
-    pub(crate) fn declare_options(&self, options: &[(&'static CStr, &'static CStr)]) {
-        let variables = options.iter().map(|(key, value)| abi::Variable {
-            key: key.as_ptr(),
-            value: value.as_ptr(),
-        });
-        // SAFETY: the command takes variables, ended by a null one.
-        unsafe { self.ask(abi::SET_VARIABLES, &mut *null_ended(variables)) };
+    /// The version of one of the front end's interfaces.
+    fn version(&self, command: c_uint) -> c_uint {
+        let mut version: c_uint = 0;
+        // SAFETY: every command for a version takes an unsigned int.
+        let answered = unsafe { self.ask(command, &mut version) };
+        if answered { version } else { 0 }
     }
 
     pub(crate) fn option(&self, key: &CStr) -> Option<String> {
@@ -101,9 +116,15 @@ impl Frontend {
         }
     }
 
-    pub(crate) fn offer_disk_control(&self, mut callbacks: abi::DiskControlCallback) {
-        // SAFETY: the command takes these callbacks, which it copies.
-        unsafe { self.ask(abi::SET_DISK_CONTROL_INTERFACE, &mut callbacks) };
+    pub(crate) fn offer_disk_control(&self) {
+        let mut callbacks = disk_control::CALLBACKS;
+        // SAFETY: the commands take these callbacks, which they copy.
+        unsafe {
+            match self.version(abi::GET_DISK_CONTROL_INTERFACE_VERSION) {
+                0 => self.ask(abi::SET_DISK_CONTROL_INTERFACE, &mut callbacks.basic),
+                _ => self.ask(abi::SET_DISK_CONTROL_EXT_INTERFACE, &mut callbacks),
+            }
+        };
     }
 
     pub(crate) fn options_changed(&self) -> bool {
@@ -140,8 +161,8 @@ impl Frontend {
         };
     }
 
-    pub(crate) fn describe_buttons(&self, devices: Devices) {
-        let labels = input::labels(devices).into_iter();
+    pub(crate) fn describe_buttons(&self, layout: Layout) {
+        let labels = layout.labels().into_iter();
         let descriptors = labels.map(|(port, id, name)| abi::InputDescriptor {
             port,
             device: abi::DEVICE_JOYPAD,
@@ -180,9 +201,16 @@ impl Frontend {
     }
 
     /// Only from inside `retro_run`.
-    pub(crate) fn announce(&self, mut av_info: abi::SystemAvInfo) {
-        // SAFETY: the command takes this struct.
-        unsafe { self.ask(abi::SET_SYSTEM_AV_INFO, &mut av_info) };
+    pub(crate) fn announce(&self, old: View, new: View) {
+        let mut av_info = new.av_info();
+        // SAFETY: the commands take these structs.
+        unsafe {
+            if old.region == new.region {
+                self.ask(abi::SET_GEOMETRY, &mut av_info.geometry)
+            } else {
+                self.ask(abi::SET_SYSTEM_AV_INFO, &mut av_info)
+            }
+        };
     }
 
     pub(crate) fn wanted(&self) -> Wanted {
@@ -198,13 +226,42 @@ impl Frontend {
         }
     }
 
-    /// Whether states are being loaded for running ahead or netplay, and not by the player.
-    pub(crate) fn is_replaying(&self) -> bool {
+    /// What the state that is being saved or loaded is for.
+    pub(crate) fn state_use(&self) -> StateUse {
+        // This flag is how front ends said so before there were contexts.
         const FAST_STATES: c_int = 4;
-        let mut flags: c_int = 0;
-        // SAFETY: the command takes an int.
-        let answered = unsafe { self.ask(abi::GET_AUDIO_VIDEO_ENABLE, &mut flags) };
-        answered && flags & FAST_STATES != 0
+        let mut answer = abi::SAVESTATE_CONTEXT_NORMAL;
+        // SAFETY: both commands take an int.
+        unsafe {
+            if self.ask(abi::GET_SAVESTATE_CONTEXT, &mut answer) {
+                match answer {
+                    abi::SAVESTATE_CONTEXT_RUNAHEAD_SAME_INSTANCE
+                    | abi::SAVESTATE_CONTEXT_ROLLBACK_NETPLAY => StateUse::Replay,
+                    abi::SAVESTATE_CONTEXT_RUNAHEAD_SAME_BINARY => StateUse::SecondInstance,
+                    _ => StateUse::Player,
+                }
+            } else if self.ask(abi::GET_AUDIO_VIDEO_ENABLE, &mut answer)
+                && answer & FAST_STATES != 0
+            {
+                StateUse::Replay
+            } else {
+                StateUse::Player
+            }
+        }
+    }
+
+    /// Shows a short message for a moment.
+    pub(crate) fn say(&self, text: String) {
+        self.show_message(
+            &CString::new(text).unwrap_or_default(),
+            BRIEF_MESSAGE_FRAMES,
+        );
+    }
+
+    fn show_message(&self, text: &CStr, frames: c_uint) {
+        let msg = text.as_ptr();
+        // SAFETY: the command takes a message.
+        unsafe { self.ask(abi::SET_MESSAGE, &mut abi::Message { msg, frames }) };
     }
 
     /// Shows an error to the player, and logs it.
@@ -215,14 +272,10 @@ impl Frontend {
     /// Shows a message and logs it, on standard error if the front end has no log.
     pub(crate) fn tell(&self, log_level: c_int, text: impl Display) {
         let text = CString::new(format!("nestegg: {text}")).unwrap_or_default();
-        let mut message = abi::Message {
-            msg: text.as_ptr(),
-            frames: MESSAGE_FRAMES,
-        };
+        self.show_message(&text, MESSAGE_FRAMES);
         let mut log: Option<abi::LogPrintf> = None;
-        // SAFETY: the commands take a message and a struct of one function, which is like printf.
+        // SAFETY: the command takes a struct of one function, which is like printf.
         unsafe {
-            self.ask(abi::SET_MESSAGE, &mut message);
             self.ask(abi::GET_LOG_INTERFACE, &mut log);
             match log {
                 Some(log) => log(log_level, c"%s\n".as_ptr(), text.as_ptr()),
@@ -231,7 +284,7 @@ impl Frontend {
         }
     }
 
-    pub(crate) fn poll(&self, devices: Devices, before: Held) -> Input {
+    pub(crate) fn poll(&self, layout: Layout, crop: Crop, before: Held) -> Reading {
         if let Some(poll) = self.input_poll {
             // SAFETY: it takes nothing.
             unsafe { poll() };
@@ -243,15 +296,17 @@ impl Frontend {
             },
             has_bitmasks: self.has_input_bitmasks,
             kinds: self.kinds,
+            crop,
         };
-        reader.read(devices, before)
+        reader.read(layout, before)
     }
 
-    pub(crate) fn show(&self, pixels: &[u32; Frame::WIDTH * Frame::HEIGHT]) {
-        let (width, height) = (Frame::WIDTH as c_uint, Frame::HEIGHT as c_uint);
+    pub(crate) fn show(&self, pixels: &[u32; Frame::WIDTH * Frame::HEIGHT], crop: Crop) {
+        let start = pixels[crop.start()..].as_ptr().cast();
+        let [width, height] = [crop.width(), crop.height()].map(|size| size as c_uint);
         if let Some(video) = self.video {
-            // SAFETY: the sizes are the buffer's.
-            unsafe { video(pixels.as_ptr().cast(), width, height, Frame::WIDTH * 4) };
+            // SAFETY: a crop lies within the buffer.
+            unsafe { video(start, width, height, Frame::WIDTH * 4) };
         }
     }
 

@@ -3,19 +3,17 @@
 
 use std::collections::BTreeMap;
 use std::ffi::c_uint;
-use std::ops::Range;
 
-use nestegg::{Cheat, Console, Devices, Frame, Held, Region, Screen, StateError};
-use nestegg_play::{
-    DeviceChoice, Input, NamedCheat, OpenError, RomFile, SAMPLE_RATE, pixel_aspect,
-    without_opposites,
-};
+use nestegg::{Cheat, Console, Held, Region, Screen, StateError};
+use nestegg_play::{Change, DeviceChoice, NamedCheat, OpenError, RomFile, without_opposites};
 
 use crate::abi;
-use crate::frontend::Wanted;
+use crate::frontend::{StateUse, Wanted};
+use crate::input::{Layout, Reading};
 use crate::options::Options;
 use crate::save_folder::SaveFolder;
 use crate::save_ram::SaveRam;
+use crate::view::View;
 
 /// More than any frame's sound: a 50 Hz frame has 960 samples.
 const SAMPLE_CAPACITY: usize = 2048;
@@ -35,13 +33,19 @@ pub(crate) struct Game {
     /// The side that goes in when the drive is next closed.
     pub side_in_hand: usize,
     save_ram: Option<SaveRam>,
-    opposite_directions: bool,
-    /// What the game asks for, and what the options put over that and over the ports' own choice.
-    usual_devices: Devices,
-    adapter: DeviceChoice,
-    ram_window: Range<usize>,
-    /// The region whose timing the front end was last given.
-    announced_region: Region,
+    /// The game as it was loaded, to power on again.
+    loaded: nestegg_play::Game,
+    uses_database: bool,
+    options: Options,
+    /// [`Options::power_on_values`] when the console was last powered on.
+    powered_on_with: Vec<String>,
+    /// What the front end was last told.
+    announced_view: View,
+    described_layout: Option<Layout>,
+    /// Whether the screen has yet to be given the palette.
+    has_new_palette: bool,
+    /// [`Reading::shoulders`] in the last frame.
+    shoulders: u8,
     /// The codes that are on, by the number that the front end gave their cheat.
     cheats: BTreeMap<c_uint, Vec<Cheat>>,
     state_size: usize,
@@ -53,40 +57,61 @@ impl Game {
     pub(crate) fn load(
         file: RomFile,
         folder: SaveFolder,
-        options: &Options,
+        options: Options,
     ) -> Result<Self, OpenError> {
-        let game = file.with_database(options.database).into_game()?;
-        let mut console = game.power_on(&options.setup);
+        let loaded = file.with_database(options.database).into_game()?;
+        let mut console = loaded.power_on(&options.setup);
         let save_ram = SaveRam::new(&mut console, folder);
         // A state grows as flash is rewritten, by at most the flash and a few bytes a block.
         let saved = console.cartridge().save_data().map_or(0, <[u8]>::len);
         Ok(Self {
-            announced_region: console.region(),
+            announced_view: view(&console, &options),
+            described_layout: None,
             state_size: console.save_state().len() + saved + saved / 256 + STATE_SLACK,
             console,
             side_in_hand: 0,
+            shoulders: 0,
+            has_new_palette: true,
             save_ram,
-            notices: game.warnings().iter().map(ToString::to_string).collect(),
-            opposite_directions: options.opposite_directions,
-            usual_devices: game.devices(),
-            adapter: options.setup.devices,
-            ram_window: game.ram_window(),
+            notices: loaded.warnings().iter().map(ToString::to_string).collect(),
+            loaded,
+            uses_database: options.database,
+            powered_on_with: options.power_on_values(),
+            options,
             cheats: BTreeMap::new(),
         })
     }
 
-    /// Takes the options that can change while a game runs.
-    pub(crate) fn set_options(&mut self, options: &Options) {
+    /// Applies the options that can change while a game runs, and keeps the rest for a restart.
+    pub(crate) fn set_options(&mut self, options: Options) {
         self.console.set_shortcuts(options.setup.shortcuts);
-        self.opposite_directions = options.opposite_directions;
-        self.adapter = options.setup.devices;
+        if options.setup.overclock != self.options.setup.overclock {
+            // Going back to `auto` turns it off.
+            self.console.set_overclock(0);
+        }
+        options.setup.apply_enhancements(&mut self.console);
+        self.has_new_palette |= options.palette != self.options.palette;
+        self.options = options;
     }
 
-    /// The front end's choice holds whatever a state has brought. Returns whether that is a change.
-    pub(crate) fn plug(&mut self, ports: DeviceChoice) -> bool {
-        let before = self.devices();
-        (self.console).set_devices(self.adapter.or(ports).over(self.usual_devices));
-        self.devices() != before
+    /// Plugs in the front end's choice, whatever a state has brought. An adapter that the options
+    /// name comes first. Returns the buttons' layout, and whether the front end has yet to be told.
+    pub(crate) fn plug(&mut self, ports: DeviceChoice) -> (Layout, bool) {
+        let choice = self.options.setup.devices.or(ports);
+        self.console.set_devices(choice.over(self.loaded.devices()));
+        let layout = Layout {
+            devices: self.console.devices(),
+            has_turbo: self.options.turbo_frames.is_some(),
+            has_disk: self.has_disk(),
+        };
+        (
+            layout,
+            self.described_layout.replace(layout) != Some(layout),
+        )
+    }
+
+    pub(crate) fn has_disk(&self) -> bool {
+        self.console.cartridge().disk_sides() > 0
     }
 
     /// `None` switches the cheat off.
@@ -109,10 +134,6 @@ impl Game {
         self.console.set_cheats(&[]);
     }
 
-    pub(crate) fn devices(&self) -> Devices {
-        self.console.devices()
-    }
-
     pub(crate) fn held(&self) -> Held {
         self.console.held()
     }
@@ -129,21 +150,73 @@ impl Game {
         result
     }
 
-    pub(crate) fn reset(&mut self) {
-        self.in_step(|game| game.console.reset());
+    /// Presses the reset button, or cycles the power if a changed option needs that.
+    pub(crate) fn restart(&mut self) {
+        if self.options.database != self.uses_database {
+            // Another header may need RAM of another size, and the front end holds its address.
+            let advice = "To change the header correction, close the game and load it again";
+            self.notices.push(advice.into());
+        }
+        self.in_step(|game| {
+            if game.needs_power_cycle() {
+                game.power_on_again();
+            } else {
+                game.console.reset();
+            }
+        });
     }
 
-    pub(crate) fn run_frame(&mut self, mut input: Input, wanted: Wanted, output: &mut Output) {
-        if !self.opposite_directions {
+    fn needs_power_cycle(&self) -> bool {
+        self.options.power_on_values() != self.powered_on_with
+    }
+
+    fn power_on_again(&mut self) {
+        let mut fresh = self.loaded.power_on(&self.options.setup);
+        if let Some(saved) = self.console.cartridge().save_data() {
+            // It is the same cartridge, so the size is right.
+            _ = fresh.cartridge_mut().load_save_data(saved);
+        }
+        fresh.set_cheats(self.console.cheats());
+        // This leaves every RAM at its address.
+        self.console.clone_from(&fresh);
+        self.powered_on_with = self.options.power_on_values();
+    }
+
+    /// Returns the disk side that a shoulder button has put in, if any.
+    pub(crate) fn run_frame(
+        &mut self,
+        reading: &Reading,
+        wanted: Wanted,
+        output: &mut Output,
+    ) -> Option<Change> {
+        let mut input = reading.input;
+        // The console's count is in save states, so run-ahead and netplay repeat the same presses.
+        if let Some(frames) = self.options.turbo_frames
+            && (self.console.frame_count() / frames).is_multiple_of(2)
+        {
+            for (player, turbo) in reading.turbo.into_iter().enumerate() {
+                *input.pad_mut(player) |= turbo;
+            }
+        }
+        if !self.options.opposite_directions {
             input.pads = input.pads.map(without_opposites);
             input.peripherals.pads = input.peripherals.pads.map(without_opposites);
         }
+        input.change = match reading.shoulders & !self.shoulders {
+            1 => Change::by(-1, self.console.cartridge()),
+            2 => Change::by(1, self.console.cartridge()),
+            _ => None,
+        };
+        self.shoulders = reading.shoulders;
         input.apply(&mut self.console);
         self.console.set_video_enabled(wanted.video);
         self.console.set_audio_enabled(wanted.audio);
         self.in_step(|game| game.console.run_frame());
         if let Some(save_ram) = &mut self.save_ram {
             save_ram.battery.count_frame(self.console.cartridge());
+        }
+        if std::mem::take(&mut self.has_new_palette) {
+            output.screen = Screen::new((*self.options.palette).clone());
         }
         if wanted.video {
             output.screen.update(self.console.frame());
@@ -153,6 +226,7 @@ impl Game {
         output
             .samples
             .extend(self.console.samples().iter().map(|&sample| [sample; 2]));
+        input.change
     }
 
     /// libretro knows two regions, and means 60 and 50 Hz by them.
@@ -163,28 +237,13 @@ impl Game {
         }
     }
 
-    pub(crate) fn av_info(&self) -> abi::SystemAvInfo {
-        let (width, height) = (Frame::WIDTH as c_uint, Frame::HEIGHT as c_uint);
-        let pixel_aspect = pixel_aspect(self.console.region()) as f32;
-        abi::SystemAvInfo {
-            geometry: abi::GameGeometry {
-                base_width: width,
-                base_height: height,
-                max_width: width,
-                max_height: height,
-                aspect_ratio: pixel_aspect * width as f32 / height as f32,
-            },
-            timing: abi::SystemTiming {
-                fps: self.console.region().frame_rate(),
-                sample_rate: SAMPLE_RATE.into(),
-            },
-        }
-    }
-
-    /// An old state may bring another region than the game now starts in.
-    pub(crate) fn changed_av_info(&mut self) -> Option<abi::SystemAvInfo> {
-        let region = self.console.region();
-        (std::mem::replace(&mut self.announced_region, region) != region).then(|| self.av_info())
+    /// Returns the view that the front end was last told, and the present one, which it now must be.
+    pub(crate) fn announce_view(&mut self) -> [View; 2] {
+        let present = view(&self.console, &self.options);
+        [
+            std::mem::replace(&mut self.announced_view, present),
+            present,
+        ]
     }
 
     /// One of libretro's kinds of memory. It stays at one address for as long as the game does.
@@ -200,10 +259,11 @@ impl Game {
     /// enough to be aligned to their size, as front ends need.
     pub(crate) fn rams(&mut self) -> Vec<(usize, *mut [u8])> {
         const PIECE: usize = 0x2000;
+        let window = self.loaded.ram_window();
         let work_ram = self.console.cartridge_mut().work_ram_mut();
-        let shown = work_ram.len().min(self.ram_window.len());
+        let shown = work_ram.len().min(window.len());
         let pieces = work_ram[..shown].chunks_mut(PIECE).map(std::ptr::from_mut);
-        let mut rams: Vec<_> = self.ram_window.clone().step_by(PIECE).zip(pieces).collect();
+        let mut rams: Vec<_> = window.step_by(PIECE).zip(pieces).collect();
         rams.insert(0, (0, &raw mut self.console.ram_mut()[..]));
         rams
     }
@@ -214,33 +274,78 @@ impl Game {
     }
 
     /// Starts `buffer` with a state, if it is large enough.
-    pub(crate) fn save_state(&mut self, buffer: &mut [u8]) -> bool {
+    ///
+    /// A state for replaying frames also has the shoulder buttons, as its last byte, so that a held
+    /// button does not count as pressed again. One that may become a file is padded only with zeros.
+    pub(crate) fn save_state(&mut self, buffer: &mut [u8], state_use: StateUse) -> bool {
         let state = self.in_step(|game| game.console.save_state());
-        let fits = buffer.len() >= self.state_size.max(state.len());
-        if fits {
-            buffer[..state.len()].copy_from_slice(&state);
+        if buffer.len() < self.state_size.max(state.len()) {
+            return false;
         }
-        fits
+        if state_use != StateUse::Player
+            && let Some(last) = buffer.last_mut()
+        {
+            *last = self.shoulders;
+        }
+        buffer[..state.len()].copy_from_slice(&state);
+        true
     }
 
-    /// Loads the state that `buffer` starts with; the rest is padding. Frames that are about to be
-    /// played again need no backup.
-    pub(crate) fn load_state(&mut self, buffer: &[u8], is_replay: bool) -> Result<(), StateError> {
-        let load = |console: &mut Console| match console.load_state(buffer) {
-            Err(StateError::Size { size, expected }) if size > expected => {
-                console.load_state(&buffer[..expected])
-            }
-            result => result,
-        };
-        self.in_step(|game| {
-            let before = game.console.cartridge().save_data_in_use();
-            let before = before.filter(|_| !is_replay).map(<[u8]>::to_vec);
-            load(&mut game.console)?;
-            if let (Some(save_ram), Some(before)) = (&mut game.save_ram, before) {
-                game.notices
-                    .extend(save_ram.back_up(&game.console, &before));
-            }
-            Ok(())
+    /// Loads the state that `buffer` starts with; the rest is padding.
+    pub(crate) fn load_state(
+        &mut self,
+        buffer: &[u8],
+        state_use: StateUse,
+    ) -> Result<(), StateError> {
+        self.in_step(|game| match state_use {
+            StateUse::Player => game.load_players_state(buffer),
+            StateUse::Replay | StateUse::SecondInstance => game.load_replay_state(buffer),
         })
+    }
+
+    fn load_players_state(&mut self, buffer: &[u8]) -> Result<(), StateError> {
+        let before = self
+            .console
+            .cartridge()
+            .save_data_in_use()
+            .map(<[u8]>::to_vec);
+        load_padded(&mut self.console, buffer)?;
+        self.options.setup.apply_enhancements(&mut self.console);
+        if let (Some(save_ram), Some(before)) = (&mut self.save_ram, before) {
+            self.notices
+                .extend(save_ram.back_up(&self.console, &before));
+        }
+        Ok(())
+    }
+
+    /// Frames that are about to be played again need no backup.
+    fn load_replay_state(&mut self, buffer: &[u8]) -> Result<(), StateError> {
+        match load_padded(&mut self.console, buffer) {
+            // A second instance is told of new options, but not of the restart that applied them.
+            Err(StateError::OtherRegion { .. }) if self.needs_power_cycle() => {
+                self.power_on_again();
+                load_padded(&mut self.console, buffer)?;
+            }
+            result => result?,
+        }
+        self.shoulders = buffer.last().copied().unwrap_or(0);
+        Ok(())
+    }
+}
+
+fn view(console: &Console, options: &Options) -> View {
+    View {
+        region: console.region(),
+        crop: options.crop,
+        aspect: options.aspect,
+    }
+}
+
+fn load_padded(console: &mut Console, buffer: &[u8]) -> Result<(), StateError> {
+    match console.load_state(buffer) {
+        Err(StateError::Size { size, expected }) if size > expected => {
+            console.load_state(&buffer[..expected])
+        }
+        result => result,
     }
 }

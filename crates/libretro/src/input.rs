@@ -3,10 +3,11 @@
 
 use std::ffi::{CStr, c_uint};
 
-use nestegg::{Buttons, Device, Devices, Expansion, Frame, Held, Mat, Pointer};
-use nestegg_play::{DeviceChoice, Input, has_four_pads, on_screen, paddles};
+use nestegg::{Buttons, Device, Devices, Expansion, Held, Mat, Pointer};
+use nestegg_play::{DeviceChoice, Input, has_four_pads, paddles};
 
 use crate::abi;
+use crate::view::Crop;
 
 /// The NES's buttons with their numbers on the RetroPad.
 const BUTTONS: [(Buttons, c_uint, &CStr); 8] = [
@@ -19,6 +20,11 @@ const BUTTONS: [(Buttons, c_uint, &CStr); 8] = [
     (Buttons::RIGHT, 7, c"D-Pad Right"),
     (Buttons::A, 8, c"A"),
 ];
+/// The RetroPad's X and Y.
+const TURBO_BUTTONS: [(Buttons, c_uint, &CStr); 2] =
+    [(Buttons::A, 9, c"Turbo A"), (Buttons::B, 1, c"Turbo B")];
+/// L and R on the first RetroPad.
+const SHOULDERS: [(c_uint, &CStr); 2] = [(10, c"Previous disk side"), (11, c"Next disk side")];
 /// L3 on the first RetroPad.
 const MICROPHONE: c_uint = 14;
 /// The RetroPad's first twelve buttons, when it is a mat.
@@ -53,23 +59,55 @@ pub(crate) fn choice(kinds: [c_uint; 2]) -> DeviceChoice {
     }
 }
 
-/// The RetroPad that is the mat, if there is one.
-fn mat_port(devices: Devices) -> Option<usize> {
-    let in_port = devices.ports.iter().rposition(|&it| it == Device::PowerPad);
-    in_port.or((devices.expansion == Expansion::FamilyTrainer).then_some(1))
+/// All that decides what each button of a RetroPad does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub devices: Devices,
+    pub has_turbo: bool,
+    pub has_disk: bool,
 }
 
-/// The port, number and name of each button of a RetroPad that does something.
-pub(crate) fn labels(devices: Devices) -> Vec<(c_uint, c_uint, &'static CStr)> {
-    let mut labels = vec![(0, MICROPHONE, c"Microphone")];
-    for port in 0..4 {
-        if mat_port(devices) == Some(port as usize) {
-            labels.extend((0..).zip(MAT).map(|(id, name)| (port, id, name)));
-        } else {
-            labels.extend(BUTTONS.map(|(_, id, name)| (port, id, name)));
-        }
+impl Layout {
+    /// The RetroPad that is the mat, if there is one.
+    fn mat_port(self) -> Option<usize> {
+        let mut ports = self.devices.ports.iter();
+        let in_port = ports.rposition(|&device| device == Device::PowerPad);
+        in_port.or((self.devices.expansion == Expansion::FamilyTrainer).then_some(1))
     }
-    labels
+
+    /// The port, number and name of each button that does something.
+    pub(crate) fn labels(self) -> Vec<(c_uint, c_uint, &'static CStr)> {
+        let mut labels = vec![(0, MICROPHONE, c"Microphone")];
+        for port in 0..4 {
+            if self.mat_port() == Some(port as usize) {
+                labels.extend((0..).zip(MAT).map(|(id, name)| (port, id, name)));
+                continue;
+            }
+            labels.extend(BUTTONS.map(|(_, id, name)| (port, id, name)));
+            if self.has_turbo {
+                labels.extend(TURBO_BUTTONS.map(|(_, id, name)| (port, id, name)));
+            }
+            if self.has_disk && port == 0 {
+                labels.extend(SHOULDERS.map(|(id, name)| (port, id, name)));
+            }
+        }
+        labels
+    }
+}
+
+/// What the players hold in one frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reading {
+    pub input: Input,
+    /// Each player's turbo buttons.
+    pub turbo: [Buttons; 4],
+    /// A bit for L, then one for R, if they change disk sides.
+    pub shoulders: u8,
+}
+
+fn buttons_in(held: u16, table: &[(Buttons, c_uint, &CStr)]) -> Buttons {
+    let pressed = table.iter().filter(|(_, id, _)| held >> id & 1 != 0);
+    pressed.map(|(button, ..)| *button).collect()
 }
 
 /// Asks the front end what is held.
@@ -79,20 +117,28 @@ pub(crate) struct Reader<F> {
     /// One call can read a whole pad.
     pub has_bitmasks: bool,
     pub kinds: [c_uint; 2],
+    pub crop: Crop,
 }
 
 impl<F: Fn(usize, c_uint, c_uint) -> i16> Reader<F> {
     /// A mouse turns a knob on from where it was `before`.
-    pub(crate) fn read(&self, devices: Devices, before: Held) -> Input {
-        let mut input = Input::default();
+    pub(crate) fn read(&self, layout: Layout, before: Held) -> Reading {
+        let devices = layout.devices;
+        let mut reading = Reading::default();
+        let input = &mut reading.input;
         for port in 0..if has_four_pads(devices) { 4 } else { 2 } {
             let held = self.retropad(port);
             input.peripherals.microphone |= port == 0 && held >> MICROPHONE & 1 != 0;
-            if mat_port(devices) == Some(port) {
+            if layout.mat_port() == Some(port) {
                 input.peripherals.mat = Mat(held % (1 << Mat::SWITCHES));
-            } else {
-                let buttons = BUTTONS.iter().filter(|(_, id, _)| held >> id & 1 != 0);
-                *input.pad_mut(port) = buttons.map(|(button, ..)| *button).collect();
+                continue;
+            }
+            *input.pad_mut(port) = buttons_in(held, &BUTTONS);
+            if layout.has_turbo {
+                reading.turbo[port] = buttons_in(held, &TURBO_BUTTONS);
+            }
+            if layout.has_disk && port == 0 {
+                reading.shoulders = (held >> SHOULDERS[0].0) as u8 & 3;
             }
         }
         for (port, hand) in input.peripherals.pointers.iter_mut().enumerate() {
@@ -105,7 +151,7 @@ impl<F: Fn(usize, c_uint, c_uint) -> i16> Reader<F> {
                 hand.fire = mouse(abi::MOUSE_LEFT) != 0;
             }
         }
-        input
+        reading
     }
 
     fn retropad(&self, port: usize) -> u16 {
@@ -133,14 +179,8 @@ impl<F: Fn(usize, c_uint, c_uint) -> i16> Reader<F> {
                 reloads || gun(abi::LIGHTGUN_TRIGGER) != 0,
             )
         };
-        // The picture spans -0x7FFF to 0x7FFF, and -0x8000 is off it.
-        let pixel = |at: i16, pixels: usize| ((i32::from(at) + 0x7FFF) * pixels as i32) >> 16;
-        let aim = on_screen(
-            pixel(place[0], Frame::WIDTH),
-            pixel(place[1], Frame::HEIGHT),
-        );
         Pointer {
-            aim: aim.filter(|_| !is_away),
+            aim: self.crop.pixel_at(place).filter(|_| !is_away),
             knob: 0,
             fire,
         }

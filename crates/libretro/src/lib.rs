@@ -20,6 +20,7 @@ mod save_folder;
 mod save_ram;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use std::ffi::{CStr, c_char, c_uint, c_void};
 use std::mem::MaybeUninit;
@@ -28,7 +29,7 @@ use std::path::Path;
 use std::slice;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use frontend::Frontend;
+use frontend::{Frontend, StateUse};
 use game::{Game, Output};
 use nestegg::cartridge::DiskError;
 use nestegg_play::RomFile;
@@ -92,7 +93,7 @@ pub extern "C" fn retro_get_system_info(info: &mut MaybeUninit<abi::SystemInfo>)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn retro_set_environment(callback: Option<abi::Environment>) {
     lock(&FRONTEND).environment = callback;
-    frontend().declare_options(&options::DECLARATIONS);
+    frontend().declare_options();
     frontend().declare_devices();
 }
 
@@ -136,6 +137,22 @@ pub extern "C" fn retro_set_controller_port_device(port: c_uint, device: c_uint)
     if let Some(kind) = lock(&FRONTEND).kinds.get_mut(port as usize) {
         *kind = device;
     }
+    plug_devices(&frontend());
+}
+
+/// Plugs in what the front end has chosen, and tells it if that changes what the buttons do.
+fn plug_devices(frontend: &Frontend) {
+    if let Some((layout, true)) = with_game(|game| game.plug(input::choice(frontend.kinds))) {
+        frontend.describe_buttons(layout);
+    }
+}
+
+/// Takes up any options that the player has changed.
+fn update_options(frontend: &Frontend) {
+    if frontend.options_changed() {
+        let options = Options::read(frontend);
+        with_game(|game| game.set_options(options));
+    }
 }
 
 /// Powers on with this ROM, or tells the player why not.
@@ -167,14 +184,14 @@ fn load(rom: &[u8], path: &Path) -> Result<(), String> {
     let mut file = RomFile::new(&file_name, rom.to_vec()).map_err(refuse)?;
     if file.needs_bios() {
         file = file.with_bios(read_bios(&frontend, path)?);
-        frontend.offer_disk_control(disk_control::CALLBACKS);
+        frontend.offer_disk_control();
     }
-    let game = Game::load(file, folder, &Options::read(&frontend)).map_err(refuse)?;
-    let devices = game.devices();
+    let options = Options::read(&frontend);
+    let game = Game::load(file, folder, options).map_err(refuse)?;
     let rams = lock(&GAME).insert(game).rams();
     // SAFETY: the game stays in `GAME` until it is unloaded, and never moves its RAM.
     unsafe { frontend.describe_memory(&rams) };
-    frontend.describe_buttons(devices);
+    plug_devices(&frontend);
     let has_input_bitmasks = frontend.offers_input_bitmasks();
     lock(&FRONTEND).has_input_bitmasks = has_input_bitmasks;
     Ok(())
@@ -223,7 +240,8 @@ pub extern "C" fn retro_unload_game() {
 /// Gives the picture's size and shape, and the frame and sample rates.
 #[unsafe(no_mangle)]
 pub extern "C" fn retro_get_system_av_info(info: &mut MaybeUninit<abi::SystemAvInfo>) {
-    info.write(with_game(|game| game.av_info()).unwrap_or_default());
+    let av_info = with_game(Game::announce_view).map(|[_, view]| view.av_info());
+    info.write(av_info.unwrap_or_default());
 }
 
 /// NTSC, or PAL for both 50 Hz consoles.
@@ -232,10 +250,12 @@ pub extern "C" fn retro_get_region() -> c_uint {
     with_game(|game| game.region()).unwrap_or(abi::REGION_NTSC)
 }
 
-/// Presses the reset button.
+/// Presses the reset button, or cycles the power if an option marked "(restart)" has changed.
 #[unsafe(no_mangle)]
 pub extern "C" fn retro_reset() {
-    with_game(Game::reset);
+    // No frame runs between changing an option in the menu and choosing Restart there.
+    guarded(|| update_options(&frontend()));
+    with_game(Game::restart);
 }
 
 /// Reads the devices, runs one frame, and hands over its picture and sound.
@@ -243,31 +263,30 @@ pub extern "C" fn retro_reset() {
 pub extern "C" fn retro_run() {
     guarded(|| {
         let frontend = frontend();
-        if frontend.options_changed() {
-            let options = Options::read(&frontend);
-            with_game(|game| game.set_options(&options));
-        }
-        if let Some(av_info) = with_game(Game::changed_av_info).flatten() {
-            frontend.announce(av_info);
-        }
-        let plug = |game: &mut Game| {
-            (
-                game.plug(input::choice(frontend.kinds)),
-                game.devices(),
-                game.held(),
-            )
+        update_options(&frontend);
+        let prepare = |game: &mut Game| {
+            let plugged = game.plug(input::choice(frontend.kinds));
+            (plugged, game.announce_view(), game.held())
         };
-        let Some((has_changed, devices, held)) = with_game(plug) else {
+        let Some(((layout, is_new_layout), [old_view, view], held)) = with_game(prepare) else {
             return;
         };
-        if has_changed {
-            frontend.describe_buttons(devices);
+        if is_new_layout {
+            frontend.describe_buttons(layout);
         }
-        let (input, wanted) = (frontend.poll(devices, held), frontend.wanted());
+        if view != old_view {
+            frontend.announce(old_view, view);
+        }
+        let reading = frontend.poll(layout, view.crop, held);
+        let wanted = frontend.wanted();
         let mut output = lock(&OUTPUT);
-        if with_game(|game| game.run_frame(input, wanted, &mut output)).is_some() {
-            frontend.show(output.screen.pixels());
-            frontend.play(&output.samples);
+        let Some(change) = with_game(|game| game.run_frame(&reading, wanted, &mut output)) else {
+            return;
+        };
+        frontend.show(output.screen.pixels(), view.crop);
+        frontend.play(&output.samples);
+        if let Some(change) = change {
+            frontend.say(change.label());
         }
     });
 }
@@ -293,7 +312,14 @@ pub unsafe extern "C" fn retro_serialize(data: *mut c_void, size: usize) -> bool
         data.cast::<u8>().write_bytes(0, size);
         slice::from_raw_parts_mut(data.cast(), size)
     };
-    with_game(|game| game.save_state(buffer)) == Some(true)
+    let frontend = frontend();
+    let state_use = frontend.state_use();
+    // RetroArch gives disk control to whichever copy of the core offered it last, which is the
+    // second instance. Only the real one is asked for states, so it takes the control back.
+    if state_use == StateUse::SecondInstance && with_game(|game| game.has_disk()) == Some(true) {
+        frontend.offer_disk_control();
+    }
+    with_game(|game| game.save_state(buffer, state_use)) == Some(true)
 }
 
 /// Loads a state, or tells the player why not and changes nothing.
@@ -305,8 +331,8 @@ pub unsafe extern "C" fn retro_serialize(data: *mut c_void, size: usize) -> bool
 pub unsafe extern "C" fn retro_unserialize(data: *const c_void, size: usize) -> bool {
     // SAFETY: as the caller promises.
     let buffer = unsafe { bytes(data, size) };
-    let is_replay = frontend().is_replaying();
-    with_game(|game| game.load_state(buffer, is_replay))
+    let state_use = frontend().state_use();
+    with_game(|game| game.load_state(buffer, state_use))
         .is_some_and(|result| result.map_err(|error| frontend().report(error)).is_ok())
 }
 

@@ -3,11 +3,12 @@
 mod devices;
 mod disks;
 mod host;
+mod options;
 mod saved_games;
 
 use std::mem::MaybeUninit;
 
-use host::{HOST, load, memory, run, serialize, start, unserialize};
+use host::{HOST, choose, hold, load, memory, run, serialize, start, unserialize};
 use nestegg::{Buttons, Console, Palette, Port};
 
 use crate::abi::{self, MEMORY_SAVE_RAM, MEMORY_SYSTEM_RAM};

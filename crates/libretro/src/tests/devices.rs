@@ -2,7 +2,7 @@
 
 use nestegg::{Buttons, Console, Device, Expansion, Mat};
 
-use super::host::{HOST, load, memory, run, serialize, start};
+use super::host::{HOST, choose, hold, load, memory, run, serialize, start};
 use super::rom;
 use crate::abi;
 
@@ -91,4 +91,68 @@ fn cheats_go_on_and_off_by_number_and_a_bad_one_is_named() {
     run(1);
     assert_eq!(memory(abi::MEMORY_SYSTEM_RAM)[0x300..0x303], [1, 2, 0]);
     assert!(HOST.take().messages[0].contains("is not a cheat"));
+}
+
+fn label(port: u32, id: u32) -> Option<String> {
+    let buttons = HOST.with_borrow(|host| host.buttons.clone());
+    let found = buttons
+        .into_iter()
+        .find(|button| (button.0, button.1) == (port, id));
+    found.map(|(.., name)| name)
+}
+
+#[test]
+fn choosing_a_device_renames_the_buttons_before_any_frame() {
+    let _turn = start();
+    assert!(load("game.nes", &rom(0, 0)));
+    assert_eq!((label(1, 0).unwrap(), label(0, 10)), ("B".into(), None));
+    crate::retro_set_controller_port_device(1, abi::subclass(abi::DEVICE_JOYPAD, 1));
+    assert_eq!(label(1, 0).unwrap(), "Mat 1");
+}
+
+#[test]
+fn turbo_is_off_until_asked_for_and_repeats_after_a_state_is_loaded() {
+    const X: u32 = 9;
+    let _turn = start();
+    let rom = rom(0, 0);
+    assert!(load("game.nes", &rom));
+    hold(1 << X);
+    let presses = || -> Vec<bool> {
+        let is_down = |_| next_frame(&rom).held().pads[0] == Buttons::A;
+        (0..16).map(is_down).collect()
+    };
+    assert!(!presses().contains(&true) && label(0, X).is_none());
+    for (rate, period) in [(c"fast", 2), (c"medium", 4), (c"slow", 8)] {
+        choose(c"nestegg_turbo", rate);
+        run(1);
+        let state = serialize(crate::retro_serialize_size()).unwrap();
+        let first = presses();
+        assert!(first.iter().zip(&first[period / 2..]).all(|(a, b)| a != b));
+        run(1);
+        assert!(super::unserialize(&state));
+        assert_eq!(presses(), first);
+    }
+    assert_eq!(label(0, X).unwrap(), "Turbo A");
+}
+
+#[test]
+fn a_light_gun_aims_within_the_cropped_picture() {
+    let _turn = start();
+    let rom = nes2(0, |header| header[15] = 8);
+    choose(c"nestegg_crop_vertical", c"8");
+    choose(c"nestegg_crop_horizontal", c"4");
+    assert!(load("game.nes", &rom));
+    for (position, aim) in [
+        (-0x7FFF, Some((4, 8))),
+        (0x7FFF, Some((251, 231))),
+        (-0x8000, None),
+    ] {
+        let axes = [abi::LIGHTGUN_SCREEN_X, abi::LIGHTGUN_SCREEN_Y];
+        HOST.with_borrow_mut(|host| {
+            host.others = axes
+                .map(|axis| (1, abi::DEVICE_LIGHTGUN, axis, position))
+                .into();
+        });
+        assert_eq!(next_frame(&rom).held().peripherals.pointers[1].aim, aim);
+    }
 }

@@ -150,9 +150,14 @@ impl Project {
         let work = work.canonicalize().map_err(Error::reading(&work))?;
         let (made, reads) = reads::record(|| -> Result<_> {
             let options = Options::open(&self.path(options::FILE))?;
-            let assets = assets::convert(self, &options, &work)?;
+            let mut assets = assets::convert(self, &options, &work)?;
             converted::refuse_rivals(self, &work.join(assets::FOLDER))?;
-            let linked = Job::new(self, library, &work)?.link(&options, &assets)?;
+            let (linked, by_code) =
+                reads::record(|| Job::new(self, library, &work)?.link(&options, &assets));
+            let not_included = converted::not_included(self, &by_code);
+            by_code.pass_on();
+            let linked = linked?;
+            assets.warnings += &not_included?;
             Ok((options, assets, linked))
         });
         reads.clone().pass_on();

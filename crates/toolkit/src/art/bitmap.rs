@@ -14,6 +14,8 @@ pub(super) struct Bitmap {
     pub pixels: Pixels,
     /// The file has a way to say that a pixel is transparent.
     pub has_alpha: bool,
+    /// The file has more frames than this one.
+    pub is_animated: bool,
 }
 
 pub(super) enum Pixels {
@@ -58,6 +60,9 @@ impl Bitmap {
         Ok(Self {
             size: (width, height),
             pixels,
+            is_animated: info
+                .animation_control
+                .is_some_and(|control| control.num_frames > 1),
             has_alpha: info.trns.is_some()
                 || matches!(info.color_type, ColorType::Rgba | ColorType::GrayscaleAlpha),
         })

@@ -22,6 +22,7 @@ pub struct Drawing {
     pixels: Vec<Rgba>,
     /// Which pixels stand for transparency in a sprite sheet. It is empty if none do.
     key: Vec<bool>,
+    is_animated: bool,
 }
 
 impl Drawing {
@@ -50,6 +51,7 @@ impl Drawing {
             file: file.to_owned(),
             origin: (0, 0),
             size: bitmap.size,
+            is_animated: bitmap.is_animated,
             key: if is_opaque {
                 find_key(&bitmap)
             } else {
@@ -77,6 +79,7 @@ impl Drawing {
             size,
             pixels: corners(size, (1, 1)).map(pixel).collect(),
             key: Vec::new(),
+            is_animated: false,
         }
     }
 
@@ -95,6 +98,11 @@ impl Drawing {
     /// The file that it is from.
     pub fn file(&self) -> &Path {
         &self.file
+    }
+
+    /// Whether its file is an animated PNG, of which this is the first frame.
+    pub fn is_animated(&self) -> bool {
+        self.is_animated
     }
 
     /// Its width and height.

@@ -29,6 +29,8 @@ pub struct Session {
     pub has_other_tiles: bool,
     /// The editor shows it with greyscale or colour emphasis.
     pub is_tinted: bool,
+    /// It holds metasprites too.
+    pub has_metasprites: bool,
 }
 
 impl Session {
@@ -69,7 +71,10 @@ impl Session {
         let set = sets
             .chunks(PALETTES_SIZE)
             .nth(fields.number("VarPalBank", 0)?);
+        // An unused sprite is all `$FF`.
+        let metasprites = fields.bytes("MetaSprites").unwrap_or_default();
         Ok(Self {
+            has_metasprites: metasprites.iter().any(|&byte| byte != 0xFF),
             screen: Screen::from_nam(&nam).map_err(|_| damaged("NameTable"))?,
             palettes: Palettes::from_pal(set.ok_or_else(|| damaged("Palette"))?)?,
             tiles,

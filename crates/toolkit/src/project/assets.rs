@@ -60,8 +60,8 @@ pub(super) fn convert(project: &Project, options: &Options, work: &Path) -> Resu
         named_apart(files_in(&project.path(folder), extensions)?, name)
     };
     let found = Found {
-        art: find("art", &["png"], converted::name_of)?,
-        levels: find("levels", &["csv", "tmx", "tmj"], converted::name_of)?,
+        art: find("art", converted::ART_EXTENSIONS, converted::name_of)?,
+        levels: find("levels", converted::LEVEL_EXTENSIONS, converted::name_of)?,
         maps: find("maps", &["tmx", "tmj", "ldtk"], name_of)?,
         sprites: find("sprites", &["png"], sprites::name_of)?,
         screens: with_sessions(

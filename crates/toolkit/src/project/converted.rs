@@ -1,6 +1,8 @@
 //! `art/` and `levels/`: files that become bytes for the game's own `.incbin`. The word before a
 //! file's extension chooses the conversion.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +11,10 @@ use super::{Error, MAX_FILE_SIZE, Project, Result};
 use crate::art::{ArtError, Picture};
 use crate::level::{Encoding, Level, Note, Options};
 use crate::pack::Bits;
-use crate::reads;
+use crate::reads::{self, Reads};
+
+pub(super) const ART_EXTENSIONS: &[&str] = &["png"];
+pub(super) const LEVEL_EXTENSIONS: &[&str] = &["csv", "tmx", "tmj"];
 
 pub(super) fn name_of(file: &Path) -> String {
     name_and_conversion(file).0
@@ -59,6 +64,29 @@ pub(super) fn convert_level(file: &Path, out: &Path, warnings: &mut String) -> R
     })?;
     pass_on_notes(&level, warnings);
     folder::update(&out.join(format!("{name}.bin")), level.bytes())
+}
+
+/// A line of warning for each picture or level whose bytes the code has not included.
+pub(super) fn not_included(project: &Project, by_code: &Reads) -> Result<String> {
+    let files = by_code.files().filter(|file| file.is_file());
+    let included: HashSet<_> = files.filter_map(|file| file.file_name()).collect();
+    let mut warnings = String::new();
+    for (part, extensions, made) in [
+        ("art", ART_EXTENSIONS, "chr"),
+        ("levels", LEVEL_EXTENSIONS, "bin"),
+    ] {
+        for file in folder::files_in(&project.path(part), extensions)? {
+            let made = format!("{}.{made}", name_of(&file));
+            if !included.contains(OsStr::new(&made)) {
+                let file = file.display();
+                let _ = writeln!(
+                    warnings,
+                    "{file}: warning: it is converted, but no source has .incbin \"{made}\""
+                );
+            }
+        }
+    }
+    Ok(warnings)
 }
 
 /// Refuses a file that `.incbin` could take for one in the folder `made`, unless they are the same.

@@ -21,6 +21,12 @@ pub(super) fn open(file: &Path, listing: &mut Listing) -> Result<Drawing> {
         );
         listing.warn(file, warning);
     }
+    if drawing.is_animated() {
+        listing.warn(
+            file,
+            "only its first frame is used; export an animation as a sheet",
+        );
+    }
     Ok(drawing)
 }
 

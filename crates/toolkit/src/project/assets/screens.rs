@@ -108,5 +108,11 @@ fn open_session(file: &Path, listing: &mut Listing) -> Result<(art::Screen, Pale
         let warning = "NEXXT shows it with greyscale or colour emphasis, and the game does not";
         listing.warn(file, warning);
     }
+    if session.has_metasprites {
+        listing.warn(
+            file,
+            "its metasprites are not used; draw sprites as PNG files in sprites/",
+        );
+    }
     Ok((session.screen, session.palettes, session.tiles))
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use nestegg_toolkit::project::Template;
 
-use super::{SHOW_SCREEN, assert_says, project, refusal, shown, warnings};
+use super::{SHOW_SCREEN, assert_says, png, project, refusal, shown, warnings};
 use crate::support::{self, write};
 
 /// Tile 2 of the second pattern table at 1,1, in the third palette of the second set.
@@ -29,6 +29,11 @@ fn a_nexxt_session_is_a_screen() {
     for (old, new, said) in [
         ("00[1020]", "0100[101f]", "other tables"),
         ("Mask=0", "Mask=32", "emphasis"),
+        (
+            "VarNameW",
+            "MetaSprites=08[4]ff[fffc]\nVarNameW",
+            "metasprites",
+        ),
     ] {
         write(&folder, "screens/s.nss", SESSION.replace(old, new));
         assert_says(&warnings(&folder), &["s.nss", said]);
@@ -98,6 +103,38 @@ fn unused_files_are_named_and_side_files_are_not() {
     let said = warnings(&folder);
     assert_says(&said, &unused);
     assert_eq!(said.lines().count(), unused.len());
+}
+
+#[test]
+fn a_picture_or_a_level_that_no_source_includes_is_named() {
+    let folder = project("not-included", "void main(void) {}");
+    write(&folder, "art/bat.16.png", png(16, 16, |_, _| None));
+    write(&folder, "levels/cave.csv", "1,2\n3,4\n");
+    assert_says(
+        &warnings(&folder),
+        &["bat.16.png", "\"bat.chr\"", "cave.csv", "\"cave.bin\""],
+    );
+    write(
+        &folder,
+        "data.s",
+        ".rodata\n.incbin \"bat.chr\"\n.incbin \"cave.bin\"",
+    );
+    assert_eq!(warnings(&folder), "");
+}
+
+#[test]
+fn the_later_frames_of_an_animated_png_are_named() {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 16, 16);
+    encoder.set_animated(2, 0).unwrap();
+    let mut writer = encoder.write_header().unwrap();
+    for grey in [0, 255] {
+        writer.write_image_data(&[grey; 256]).unwrap();
+    }
+    writer.finish().unwrap();
+    let folder = project("animated", SHOW_SCREEN);
+    write(&folder, "screens/s.png", file);
+    assert_says(&warnings(&folder), &["s.png", "first frame"]);
 }
 
 #[test]

@@ -38,6 +38,9 @@ fn flatten(
         Value::Integer(number) => pairs.push(Pair::with_number(key, *number, symbols)?),
         Value::Boolean(flag) => pairs.push(Pair::with_number(key, (*flag).into(), symbols)?),
         Value::String(text) => pairs.push(Pair::with_text(key, text, symbols)?),
+        Value::Table(fields) if fields.is_empty() => {
+            return mistake(format!("`{key}` needs at least one value"));
+        }
         Value::Table(fields) => {
             for (name, value) in fields {
                 flatten(&format!("{key}.{name}"), value, symbols, pairs)?;

@@ -176,6 +176,8 @@ fn a_test_cannot_pass_on_a_byte_that_it_did_not_name() {
         assert_refused(&program, &step, "has no element 4");
     }
     assert_refused(&program, "expect = { '-after' = 0 }", "a calculation");
+    let empty = "expect = { last = 4, coins = {} }";
+    assert_refused(&program, empty, "`coins` needs at least one value");
     let in_range = "expect = { 'coins[COUNT - 1]' = 0, 'coins[last - 1]' = 0 }";
     assert_eq!(failure(&program, in_range), None);
 }

@@ -56,7 +56,7 @@ impl Finder<'_> {
             return;
         }
         if text.is_jump() {
-            self.add_bypasses(line, &ops[block.end - 1]);
+            self.add_bypasses(line, block.end - 1);
         }
         // `if (done)` and a `break;` below it become one branch, on the second line.
         if block.len() == 1 && ops[block.start].is_branch() && text.is_simple_statement() {
@@ -225,10 +225,54 @@ impl Finder<'_> {
 
     /// A jump to a `break;` is sent straight to where that leads. Such jumps are in the statements
     /// before it in its block, or in the condition that it directly follows.
-    fn add_bypasses(&mut self, line: &Line, jump: &Op) {
-        let Some(target) = jump.target() else {
-            return;
+    ///
+    /// If it leads to an `RTS`, such a jump becomes an `RTS` of its own, or a branch to any other.
+    fn add_bypasses(&mut self, line: &Line, jump: usize) {
+        let ops = &self.run.ops;
+        let before = self.statements_before(line);
+        let is_before = |other: &Line| other.path == line.path && before.contains(&other.number);
+        let is_return = |op: &Op| op.instruction.mnemonic == "RTS";
+        let bypasses: Vec<usize> = match ops[jump].target() {
+            Some(target) => self.run.jumps_to(target).collect(),
+            None if is_return(&ops[jump]) => {
+                let returns = |&index: &usize| {
+                    let target = self.run.target_of(&ops[index]);
+                    let beyond = target.filter(|&target| target > jump);
+                    is_return(&ops[beyond.unwrap_or(index)])
+                };
+                let is_near = |&index: &usize| ops[index].line.number >= before.start;
+                (0..jump)
+                    .rev()
+                    .take_while(is_near)
+                    .filter(returns)
+                    .collect()
+            }
+            None => return,
         };
+        for index in bypasses {
+            let op = &ops[index];
+            // A copy of the function's `RTS` keeps the line of the closing brace.
+            let is_copy = is_return(op) && op.line.number > line.number && index > 0;
+            let from = &ops[index - usize::from(is_copy)].line;
+            // The op may stand for a jump with no code: on the next line, or after a loop's body.
+            let reach = if is_copy {
+                line.number
+            } else {
+                from.number + 2
+            };
+            let mut below =
+                (from.number + 1..reach.min(line.number)).map(|at| from.with_number(at));
+            let is_other_jump = self.texts.of(from).has_jump()
+                || below
+                    .any(|lost| self.texts.of(&lost).is_jump() && !self.with_code.contains(&lost));
+            if is_before(from) && !is_other_jump {
+                self.others.push((line.clone(), op.when_taken()));
+            }
+        }
+    }
+
+    /// The numbers of the lines whose jumps may have been meant for a line.
+    fn statements_before(&self, line: &Line) -> Range<usize> {
         let text_at = |number| self.texts.near(line, number);
         let above = (1..line.number)
             .rev()
@@ -247,15 +291,7 @@ impl Finder<'_> {
             }
             break;
         }
-        for from in self.run.jumps_to(target) {
-            let op = &self.run.ops[from];
-            if op.line.path == line.path
-                && (top..line.number).contains(&op.line.number)
-                && !self.texts.of(&op.line).has_jump()
-            {
-                self.others.push((line.clone(), op.when_taken()));
-            }
-        }
+        top..line.number
     }
 
     /// Looks at the statements with no code just above a line, whose first op is `index`.
@@ -283,12 +319,13 @@ impl Finder<'_> {
             || lost.iter().any(|line| self.texts.of(line).is_bare_else());
         lost.retain(|line| self.texts.of(line).is_simple_statement());
         // The branches of `if (a || b)` do all the work of a `break;` below it.
-        let condition = ops[..index].iter().rev();
-        let mut condition = condition.take_while(|op| op.line == before.line);
+        let mut condition = (0..index)
+            .rev()
+            .take_while(|&at| ops[at].line == before.line);
         if let Some(line) = lost.first()
             && self.texts.of(line).is_jump()
-            && let Some(last) = condition.find(|op| op.exit != Exit::Onward)
-            && last.is_branch()
+            && let Some(last) = condition.find(|&at| ops[at].exit != Exit::Onward)
+            && ops[last].is_branch()
             && !self.texts.of(&before.line).code.ends_with(';')
         {
             self.add_bypasses(line, last);
@@ -331,8 +368,14 @@ impl Finder<'_> {
             if entries.is_empty() {
                 return;
             }
+            let found = self.others.len();
             self.share(index, lost, &ran_on);
-            if is_else && let Some((_, start)) = &mut self.firsts[index] {
+            // The last test of `if (a && b)` may run on into the `else`, too.
+            let is_first_branch = self.others.len() > found || !ops[index - 1].is_branch();
+            if is_else
+                && is_first_branch
+                && let Some((_, start)) = &mut self.firsts[index]
+            {
                 start.guard.after = ran_on.not_after;
             }
         }

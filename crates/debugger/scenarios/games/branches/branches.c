@@ -222,6 +222,26 @@ void exits_with_locals(unsigned char value) {
     }
 }
 
+/* Each jump to these two `break`s becomes an RTS, or a branch to one. */
+void last_switch(void) {
+    switch (n & 1) {
+        case 0:
+            if (n & 2) {
+                ++x;
+            } else if (n & 4) {
+                ++y;
+            }
+            break;
+        case 1:
+            if (n > 5) {
+                --z;
+            }
+            break;
+        default:
+            z = 3;
+    }
+}
+
 void main(void) {
     for (n = 0; n < 12; ++n) {
         if_else();
@@ -233,6 +253,7 @@ void main(void) {
         x = returns(n);
         early_exits(n);
         tail_call();
+        last_switch();
         exits_with_locals(n);
     }
     done = 1;

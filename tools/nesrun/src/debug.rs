@@ -54,10 +54,9 @@ fn open(launch: &Launch) -> Result<Program> {
         (session.save_format())
             .context("`savedGame` is given, but this cartridge saves nothing")?;
         let trouble = session.load_saved_game(&file, None);
-        warnings.extend(trouble.map(|it| format!("{}: {it}", path.display())));
+        warnings.extend(trouble.map(|trouble| format!("{}: {trouble}", path.display())));
     }
     let mut console = session.console().clone();
-    script.refuse_power_cycles()?;
     game::start_script(&script, &mut console);
 
     let mut program = Program::new(Harness::with_console(console, symbols));

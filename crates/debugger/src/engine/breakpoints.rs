@@ -125,7 +125,9 @@ pub(super) struct Forecast(Vec<(u64, Stop)>);
 impl Forecast {
     #[inline]
     pub(super) fn take(&mut self, seen: &Seen) -> Option<Stop> {
-        self.0.pop_if(|it| it.0 == seen.ended).map(|it| it.1)
+        let now = seen.console.cycles();
+        let (_, stop) = self.0.pop_if(|(cycle, _)| *cycle == now)?;
+        Some(stop)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The past, as checkpoints and the input between them, and a console that plays through it.
 //!
-//! A moment is the count of CPU cycles at the end of a step.
+//! A moment is the count of CPU cycles at the end of a step. Unlike the console's own count, it goes
+//! on through a power cycle.
 
 use std::mem;
 use std::ops::ControlFlow;
@@ -89,6 +90,11 @@ impl Cursor {
         }
     }
 
+    /// What to add to the console's count of cycles to get a moment.
+    fn clock_offset(&self) -> u64 {
+        self.moment - self.console.cycles()
+    }
+
     fn end_frame(&mut self) {
         (self.frame, self.has_input) = (self.frame + 1, false);
     }
@@ -105,9 +111,10 @@ impl Cursor {
         let next = history.checkpoints.get(history.count_up_to(self.moment));
         let edit = next.filter(|it| it.is_edit);
         let until = edit.map_or(until, |edit| edit.moment.min(until));
+        let clock_offset = self.clock_offset();
         let frame_ended = run_observed(&mut self.console, |console, step| {
             self.stack.observe(console, step);
-            let ended = console.cycles();
+            let ended = clock_offset + console.cycles();
             on_step(&Seen {
                 console,
                 stack: &self.stack,
@@ -135,10 +142,12 @@ impl Cursor {
         traps: &Breakpoints,
         counts: impl Fn(&Console, Stop) -> bool,
     ) -> bool {
-        while self.console.cycles() < until {
+        while self.moment < until {
             self.begin_frame(history);
+            let clock_offset = self.clock_offset();
             let stop = self.console.run_until(traps);
-            if self.console.cycles() <= until && counts(&self.console, stop) {
+            self.moment = clock_offset + self.console.cycles();
+            if self.moment <= until && counts(&self.console, stop) {
                 return true;
             }
             if stop.frame_ended {

@@ -7,6 +7,10 @@ const PRESSES: u16 = 0x11;
 
 /// Each NMI adds 1 to `SUM`. While A is held it adds 2, and counts in `PRESSES`.
 fn engine() -> Engine {
+    engine_playing("")
+}
+
+fn engine_playing(script: &str) -> Engine {
     let reset = [0xA9, 0x80, 0x8D, 0x00, 0x20, 0x4C, 0x05, 0xC0]; // NMI on; JMP *
     let nmi = [
         0xA9, 0x01, 0x8D, 0x16, 0x40, 0x4A, 0x8D, 0x16, 0x40, // strobe the pads
@@ -18,7 +22,7 @@ fn engine() -> Engine {
     rom.extend([0x08, 0xC0, 0x00, 0xC0, 0x08, 0xC0]);
     let mut harness = Harness::new(&rom, Symbols::default()).unwrap();
     silence(harness.console_mut());
-    Engine::new(&harness, InputScript::default())
+    Engine::new(&harness, script.parse().unwrap())
 }
 
 fn play(engine: &mut Engine, frames: u64, buttons: Buttons) {
@@ -120,6 +124,21 @@ fn a_button_or_an_edit_in_the_past_starts_another_future() {
     assert_eq!(engine.console().peek(SUM), 82);
     back_to_write(&mut engine, SUM);
     assert_eq!(engine.console().peek(SUM), 81);
+}
+
+#[test]
+fn time_goes_on_through_a_power_cycle() {
+    let mut engine = engine_playing("25 a\n28 -\n30 power");
+    play(&mut engine, 70, Buttons::empty());
+    let end = engine.console().clone();
+    assert_eq!([SUM, PRESSES].map(|address| end.peek(address)), [39, 0]);
+
+    assert_eq!(back_to_write(&mut engine, SUM).reason, Reason::Data);
+    assert_eq!(engine.timeline.now.frame, 69);
+    assert_eq!(back_to_write(&mut engine, PRESSES).reason, Reason::Data);
+    assert_eq!(engine.timeline.now.frame, 27);
+    play(&mut engine, 70 - 27, Buttons::empty());
+    assert!(*engine.console() == end);
 }
 
 #[test]

@@ -80,6 +80,11 @@ impl Timeline {
         if self.now.moment < self.furthest {
             return (self.now).play(&self.history, until.min(self.furthest), on_step);
         }
+        self.now.begin_frame(&self.history);
+        let console = &self.now.console;
+        if self.now.frame > 0 && console.frame_count() == 0 && console.is_resetting() {
+            self.watchers.power_cycle(console);
+        }
         let frame_ended = self.now.play(&self.history, until, |seen| {
             self.watchers.observe(seen.console, seen.step);
             self.last_steps = [(seen.step.place.address, seen.began), self.last_steps[0]];

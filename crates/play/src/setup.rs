@@ -87,7 +87,7 @@ pub struct RamFillError;
 /// # Errors
 /// For anything else.
 pub fn parse_ram_fill(text: &str) -> Result<RamFill, RamFillError> {
-    match text.to_lowercase().as_str() {
+    match text.to_ascii_lowercase().as_str() {
         "zeros" => Ok(RamFill::Zeros),
         "ff" => Ok(RamFill::Ones),
         "random" => Ok(RamFill::Random(0)),

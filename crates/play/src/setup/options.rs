@@ -66,7 +66,7 @@ impl ConsoleOption {
             help: "The kind of console; auto follows the header or database, then the file name",
             kind: OptionKind::Choice,
             choices: || vec!["ntsc", "pal", "dendy"],
-            get: |setup| Some(setup.region?.to_string().to_lowercase()),
+            get: |setup| Some(setup.region?.to_string().to_ascii_lowercase()),
             set: |setup, name| choose(&mut setup.region, name, str::parse),
         },
         Self {
@@ -226,7 +226,7 @@ fn parse_overclock(text: &str) -> Result<u16, ()> {
 }
 
 fn switch(field: &mut bool, value: Option<&str>) -> Option<()> {
-    *field = value.unwrap_or("false").to_lowercase().parse().ok()?;
+    *field = value.unwrap_or("false").to_ascii_lowercase().parse().ok()?;
     Some(())
 }
 

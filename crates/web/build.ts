@@ -1,11 +1,14 @@
 // Fills dist/ from the TypeScript, and from what wasm-bindgen has put in ts/wasm/.
 import { execSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, type Plugin, build, transform } from "esbuild";
 
-const cssAsText: Plugin = {
-  name: "CSS as text",
+const minifiedText: Plugin = {
+  name: "minified text",
   setup(builder) {
+    builder.onLoad({ filter: /view\.html$/ }, ({ path }) => {
+      return { contents: readFileSync(path, "utf8").replace(/\s+/g, " "), loader: "text" };
+    });
     builder.onLoad({ filter: /\.css$/ }, async ({ path }) => {
       const { code } = await transform(readFileSync(path), { loader: "css", minify: true });
       return { contents: code, loader: "text" };
@@ -17,7 +20,7 @@ const common: BuildOptions = {
   format: "esm",
   target: "es2022",
   loader: { ".html": "text" },
-  plugins: [cssAsText],
+  plugins: [minifiedText],
 };
 
 rmSync("dist", { recursive: true, force: true });
@@ -37,5 +40,18 @@ await build({
   packages: "external",
 });
 cpSync("ts/wasm/core_bg.wasm", "dist/page/core_bg.wasm");
+
+// Bundlers don't agree on how a package's other files are found, so their copy holds them as text.
+mkdirSync("dist/bundler");
+for (const name of ["console.js", "core.js", "player.js"]) {
+  const code = readFileSync(`dist/page/${name}`, "utf8").replace(
+    /new URL\("([^"]+)",import\.meta\.url\)/g,
+    (_, file: string) => {
+      const type = file.endsWith(".wasm") ? "application/wasm" : "text/javascript";
+      return `"data:${type};base64,${readFileSync(`dist/page/${file}`, "base64")}"`;
+    },
+  );
+  writeFileSync(`dist/bundler/${name}`, code);
+}
 execSync("tsc --project ts", { stdio: "inherit" });
 cpSync("ts/wasm/core.d.ts", "dist/types/wasm/core.d.ts");

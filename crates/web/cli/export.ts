@@ -3,6 +3,7 @@ import { existsSync, readFileSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { unzipSync, zipSync } from "fflate";
 import { Console, init } from "../ts/console.js";
+import { describe } from "./errors.js";
 import { isSameFile, writeAll } from "./files.js";
 import template from "./page.html";
 
@@ -70,7 +71,7 @@ async function gameAndPlayer(
     const { region } = await Console.open(game, { name: basename(rom) });
     return { files: { ...files, "game.nes": game }, game, region };
   } catch (cause) {
-    throw new Error(`${rom}: ${(cause as Error).message}`, { cause });
+    throw new Error(describe(cause as Error, rom), { cause });
   }
 }
 

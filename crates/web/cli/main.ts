@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { parseArgs } from "node:util";
+import { describe } from "./errors.js";
 import { exportGame } from "./export.js";
 import { serve } from "./serve.js";
 
@@ -41,7 +42,9 @@ async function main(): Promise<void> {
       console.log("Later exports to this folder keep that id. Give a different game another --id.");
     }
   } else if (verb === "serve") {
-    if (port !== undefined && !/^\d+$/.test(port)) throw new UsageError("--port takes a number");
+    if (port !== undefined && !(/^\d+$/.test(port) && Number(port) < 65536)) {
+      throw new UsageError("--port takes a number up to 65535");
+    }
     const { url } = await serve(path ?? "web", port === undefined ? undefined : Number(port));
     console.log(`Open ${url} to play. Ctrl-C stops.`);
   } else {
@@ -51,6 +54,6 @@ async function main(): Promise<void> {
 
 main().catch((error: NodeJS.ErrnoException) => {
   const isUsage = error instanceof UsageError || error.code?.startsWith("ERR_PARSE_ARGS");
-  console.error(`nestegg-web: ${error.message}${isUsage ? `\n\n${USAGE}` : ""}`);
+  console.error(`nestegg-web: ${describe(error)}${isUsage ? `\n\n${USAGE}` : ""}`);
   process.exitCode = isUsage ? 2 : 1;
 });

@@ -1,6 +1,6 @@
 //! The console, as pages use it.
 
-use nestegg::{Buttons, Cartridge, Palette, Screen};
+use nestegg::{Buttons, Cartridge, Console, Palette, Screen};
 use nestegg_play::{Game, Input, InputScript, SaveFormat, SaveTrouble, Session, Setup};
 use wasm_bindgen::prelude::*;
 
@@ -85,6 +85,41 @@ impl Core {
     #[wasm_bindgen(getter, js_name = isJammed)]
     pub fn is_jammed(&self) -> bool {
         self.session.console().is_jammed()
+    }
+
+    /// Whether a line shows more than eight sprites. Only the picture changes.
+    #[wasm_bindgen(getter, js_name = noSpriteLimit)]
+    pub fn no_sprite_limit(&self) -> bool {
+        self.session.setup().no_sprite_limit
+    }
+
+    /// Removes the limit, or brings it back.
+    #[wasm_bindgen(setter, js_name = noSpriteLimit)]
+    pub fn set_no_sprite_limit(&mut self, is_removed: bool) {
+        let mut setup = self.session.setup().clone();
+        setup.no_sprite_limit = is_removed;
+        self.session.set_setup(setup);
+    }
+
+    /// Extra scanlines of CPU time in each frame, against slowdown. Until it is set, a loaded save
+    /// state brings its own.
+    #[wasm_bindgen(getter)]
+    pub fn overclock(&self) -> f64 {
+        self.session.console().overclock().into()
+    }
+
+    /// Throws unless it is a whole number from 0 to 1000.
+    #[wasm_bindgen(setter)]
+    pub fn set_overclock(&mut self, lines: f64) -> Result<(), JsError> {
+        let most = Console::MAX_OVERCLOCK;
+        if !(0.0..=most.into()).contains(&lines) || lines.fract() > 0.0 {
+            let message = format!("the overclock is a whole number from 0 to {most}");
+            return Err(JsError::new(&message));
+        }
+        let mut setup = self.session.setup().clone();
+        setup.overclock = Some(lines as u16);
+        self.session.set_setup(setup);
+        Ok(())
     }
 
     /// Holds a sum of `Button`s on a pad, from the next frame until it is called again.

@@ -1,27 +1,6 @@
-//! A browser's keys and gamepads, by the names that a [`Keymap`] has for them.
+//! The page's [`Keymap`]. `ts/input/names.ts` gives a browser's keys and buttons their names in it.
 
 use nestegg_play::{Action, Keymap, Table};
-
-/// The buttons of the Gamepad API's standard layout.
-pub(crate) const GAMEPAD_BUTTONS: [&str; 17] = [
-    "a",
-    "b",
-    "x",
-    "y",
-    "leftshoulder",
-    "rightshoulder",
-    "lefttrigger",
-    "righttrigger",
-    "back",
-    "start",
-    "leftstick",
-    "rightstick",
-    "dpup",
-    "dpdown",
-    "dpleft",
-    "dpright",
-    "guide",
-];
 
 /// What a page does not do. Its keys, such as F12, stay the browser's.
 const LEFT_OUT: [Action; 11] = [
@@ -43,27 +22,20 @@ pub(crate) fn keymap() -> Keymap {
     for action in LEFT_OUT {
         map.bind(Table::Keys, action, Vec::new());
     }
+    // Tab must move the focus on, or the visitor is trapped in the player.
+    map.bind(Table::Keys, Action::FastForward, vec!["Q".into()]);
+    // The first name is the one that is shown, and browsers seldom see the guide button.
+    let menu = vec!["leftshoulder".into(), "guide".into()];
+    map.bind(Table::Gamepad, Action::Menu, menu);
     map
 }
 
-/// The name for a `KeyboardEvent.code`.
-pub(crate) fn name_of(code: &str) -> String {
-    let bare = (["Key", "Digit", "Arrow"].iter()).find_map(|kind| code.strip_prefix(kind));
-    let modifier = ["Left", "Right"].iter().find_map(|side| {
-        let name = match code.strip_suffix(side)? {
-            "Control" => "Ctrl",
-            "Meta" => "GUI",
-            name @ ("Shift" | "Alt") => name,
-            _ => return None,
-        };
-        Some(format!("{side} {name}"))
-    });
-    modifier.unwrap_or_else(|| match bare.unwrap_or(code) {
-        "Enter" => "Return".to_owned(),
-        "Minus" => "-".to_owned(),
-        "Equal" => "=".to_owned(),
-        "BracketLeft" => "[".to_owned(),
-        "BracketRight" => "]".to_owned(),
-        name => name.replace("Numpad", "Keypad "),
-    })
+/// The binding with an id such as `player1.a`.
+pub(crate) fn binding(map: &Keymap, id: &str) -> Option<(Table, Action)> {
+    let (table_name, action_name) = id.split_once('.')?;
+    let mut tables = Table::ALL.into_iter();
+    let table = tables.find(|table| table.to_string() == table_name)?;
+    let mut actions = map.bindings(table).keys();
+    let action = actions.find(|action| action.to_string() == action_name)?;
+    Some((table, *action))
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use nestegg::Buttons;
 use nestegg_play::{
     Action, Axis, Controls, Files, Keymap, NewRom, Pacer, Place, Relation, Rewound, Saves, Source,
-    Step, Table,
+    Step,
 };
 use wasm_bindgen::prelude::*;
 
@@ -70,12 +70,13 @@ impl Player {
         self.pacer.is_slow
     }
 
-    /// Does all that is due at `now`, in milliseconds, when `queued` samples wait to be heard.
-    /// Returns whether anything was.
+    /// Call when the display refreshes, at `now` milliseconds, with `queued` samples waiting to be
+    /// heard. It does all that is due, and returns whether anything was.
     pub fn advance(&mut self, core: &mut Core, now: f64, queued: usize) -> Result<bool, JsError> {
         let now = Duration::try_from_secs_f64(now / 1000.0)?;
         let region = core.session.console().region();
         self.undid_save = false;
+        self.pacer.display_refreshed(now);
         let Some(steps) = self.pacer.steps_due(now, region, &self.controls) else {
             return Ok(false);
         };
@@ -113,19 +114,18 @@ impl Player {
 /// Input. A press returns the action that it sets off.
 #[wasm_bindgen]
 impl Player {
-    /// Takes a key going down or up, by its `KeyboardEvent.code`.
-    pub fn key(&mut self, code: &str, is_down: bool) -> Option<String> {
-        self.switch(Source::Keyboard, &keys::name_of(code), is_down)
+    /// Takes a key going down or up.
+    pub fn key(&mut self, name: &str, is_down: bool) -> Option<String> {
+        self.switch(Source::Keyboard, name, is_down)
     }
 
     /// Takes the repeat of a key that is held.
-    pub fn repeat(&mut self, code: &str) -> Option<String> {
-        Some(self.controls.repeat(&keys::name_of(code))?.to_string())
+    pub fn repeat(&mut self, name: &str) -> Option<String> {
+        Some(self.controls.repeat(name)?.to_string())
     }
 
-    /// Takes a gamepad's button going down or up, by its place in the standard layout.
-    pub fn button(&mut self, gamepad: u32, button: usize, is_down: bool) -> Option<String> {
-        let name = keys::GAMEPAD_BUTTONS.get(button)?;
+    /// Takes a gamepad's button going down or up.
+    pub fn button(&mut self, gamepad: u32, name: &str, is_down: bool) -> Option<String> {
         self.switch(Source::Gamepad(gamepad), name, is_down)
     }
 
@@ -172,12 +172,24 @@ impl Player {
         self.controls.let_go();
     }
 
-    /// The first key for an action of player 1, player 2 or the rest.
-    #[wasm_bindgen(js_name = keyFor)]
-    pub fn key_for(&self, table: &str, action: &str) -> Option<String> {
-        let table = Table::ALL.into_iter().find(|it| it.to_string() == table)?;
-        let mut bindings = self.keymap.bindings(table).iter();
-        let (_, names) = bindings.find(|(it, _)| it.to_string() == action)?;
-        names.0.first().cloned()
+    /// The keys or buttons of a binding such as `player1.a`.
+    pub fn names(&self, id: &str) -> Vec<String> {
+        match keys::binding(&self.keymap, id) {
+            Some((table, action)) => self.keymap.names(table, action).to_vec(),
+            None => Vec::new(),
+        }
+    }
+
+    /// Gives a binding these names alone, and takes them from any other.
+    pub fn bind(&mut self, id: &str, names: Vec<String>) {
+        if let Some((table, action)) = keys::binding(&self.keymap, id) {
+            self.keymap.bind(table, action, names);
+        }
+    }
+
+    /// Goes back to the default bindings.
+    #[wasm_bindgen(js_name = resetKeys)]
+    pub fn reset_keys(&mut self) {
+        self.keymap = keys::keymap();
     }
 }

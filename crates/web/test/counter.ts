@@ -25,3 +25,11 @@ export function counter(build = 0): Buffer {
   rom.set([0x00, 0xc0, 0x00, 0xc0, 0x00, 0xc0], rom.length - 6);
   return rom;
 }
+
+/** A game that counts the CPU's time at $00 and $01. */
+export function clock(): Buffer {
+  const rom = counter();
+  // loop: inc $00; bne loop; inc $01; jmp loop
+  rom.set([0xe6, 0x00, 0xd0, 0xfc, 0xe6, 0x01, 0x4c, 0x00, 0xc0], 16);
+  return rom;
+}

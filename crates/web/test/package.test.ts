@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { unzipSync, zipSync } from "fflate";
 import { PACKAGE, builtIn, command, frames, press } from "./browser.js";
-import { folder, visit } from "./site.js";
+import { folder, port, visit } from "./site.js";
 
 const EXPORT = ["export", builtIn("eggs"), "--title", "Eggs"];
 
@@ -14,7 +14,7 @@ function scratch(): string {
   return fs.mkdtempSync(join(folder, "case-"));
 }
 
-test("the packed package installs elsewhere, has types, and exports a zip that plays", async (t) => {
+test("the packed package installs elsewhere, has types, bundles, and exports a zip that plays", async (t) => {
   const cwd = scratch();
   const run = (program: string, ...words: string[]): string =>
     execFileSync(program, words, { cwd, encoding: "utf8" }).trim();
@@ -27,6 +27,22 @@ test("the packed package installs elsewhere, has types, and exports a zip that p
     nes?.setButtons(1, Button.A | Button.Start);`;
   fs.writeFileSync(join(cwd, "use.ts"), use);
   run(join(PACKAGE, "node_modules/.bin/tsc"), "--noEmit", "--module", "nodenext", "use.ts");
+
+  run(
+    join(PACKAGE, "node_modules/.bin/esbuild"),
+    "use.ts",
+    "--bundle",
+    "--log-level=error",
+    "--outfile=bundle.js",
+  );
+  const html = `<script src="bundle.js"></script><nes-player src="/eggs.nes"></nes-player>`;
+  fs.writeFileSync(join(cwd, "index.html"), html);
+  const before = `AudioWorkletNode = class extends AudioWorkletNode { made = (window.hasSound = true) }`;
+  const bundled = await visit(t, `${basename(cwd)}/`, { before });
+  await press(bundled, "Play");
+  await bundled.waitForFunction("window.hasSound");
+  await frames(bundled, 2);
+  await bundled.close();
 
   run(join(cwd, "node_modules/.bin/nestegg-web"), ...EXPORT);
   fs.mkdirSync(join(folder, "unpacked"));
@@ -117,4 +133,16 @@ test("the game is never written over, and a bad one writes nothing", () => {
   }
   assert.equal(command(cwd, "export", "web.zip").status, 2);
   assert.deepEqual(fs.readdirSync(cwd).sort(), ["notes.nes", "web.zip"]);
+});
+
+test("a path through a file, and a port that is taken, are explained", () => {
+  const cwd = scratch();
+  fs.writeFileSync(join(cwd, "notes"), "mine");
+  const cases = [
+    [[...EXPORT, "--out", "notes/web"], /notes.*is a file, not a folder/],
+    [[...EXPORT, "--out", "notes", "--force"], /notes.*is a file, not a folder/],
+    [["export", "notes/game.nes", "--title", "Eggs"], /^nestegg-web: notes.game.nes: (part|there)/],
+    [["serve", folder, "--port", port], /address already in use; choose another --port/],
+  ] as const;
+  for (const [words, message] of cases) assert.match(command(cwd, ...words).stderr, message);
 });

@@ -7,13 +7,13 @@ import { zipSync } from "fflate";
 import type { Page } from "playwright-core";
 import { Button } from "../ts/console.js";
 import { ROOT, builtIn, frame, frames, peek, press, untilRam } from "./browser.js";
-import { PAD, counter } from "./counter.js";
+import { PAD, clock, counter } from "./counter.js";
+import { PHONE, fingers } from "./devices.js";
 import { exportTo, visit } from "./site.js";
 
 /** The built-in games' flag for a win, and the left edge of the mole in `rooms`. */
 const WON = 0x07ff;
 const MOLE_X = 0x08;
-const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
 exportTo("counter", counter(), "Counter");
 exportTo("pal", counter(), "Counter", { name: "counter (Europe).nes" });
@@ -53,7 +53,7 @@ async function enterMine(page: Page, start: () => Promise<void>): Promise<number
   return peek(page, MOLE_X);
 }
 
-test("keys move the player, and sound comes out after the first gesture", async (t) => {
+test("keys move the player, and sound comes out after the first gesture and after a move", async (t) => {
   // Listens to whatever is connected to the speakers.
   const before = `
     const connect = AudioNode.prototype.connect;
@@ -73,23 +73,16 @@ test("keys move the player, and sound comes out after the first gesture", async 
     return Math.max(...heard) - Math.min(...heard);
   })()`;
   await page.waitForFunction(`${loudness} > 0.05`);
-  await page.keyboard.press("KeyM");
+  await page.evaluate(async () => {
+    const player = document.querySelector("nes-player")!;
+    player.remove();
+    await new Promise((done) => setTimeout(done, 100));
+    document.body.append(player);
+  });
+  await page.waitForFunction("ear.context.state === 'running'");
+  await page.locator("#root").press("KeyM");
   await page.waitForFunction(`${loudness} === 0`);
 });
-
-/** Puts fingers on these buttons of the pad on the screen, or with none lifts them all. */
-async function fingers(page: Page): Promise<(...buttons: string[]) => Promise<void>> {
-  const device = await page.context().newCDPSession(page);
-  return async (...buttons) => {
-    const touchPoints = [];
-    for (const [id, name] of buttons.entries()) {
-      const { x, y, width, height } = (await page.locator(`[data-button=${name}]`).boundingBox())!;
-      touchPoints.push({ id, x: x + width / 2, y: y + height / 2 });
-    }
-    const type = buttons.length > 0 ? "touchStart" : "touchEnd";
-    await device.send("Input.dispatchTouchEvent", { type, touchPoints });
-  };
-}
 
 test("touches move the player", async (t) => {
   const page = await visit(t, "", PHONE);
@@ -103,8 +96,13 @@ test("two thumbs press two buttons, however the phone is held", async (t) => {
   const page = await visit(t, "counter/", PHONE);
   const touch = await fingers(page);
   await press(page, "Play");
-  for (const viewport of [PHONE.viewport, { width: 780, height: 360 }]) {
+  for (const viewport of [
+    PHONE.viewport,
+    { width: 780, height: 360 },
+    { width: 340, height: 300 },
+  ]) {
     await page.setViewportSize(viewport);
+    assert.ok((await page.locator("#stage").boundingBox())!.width >= 340);
     await touch("Right", "B");
     await untilRam(page, PAD, Button.Right | Button.B);
     await touch();
@@ -131,30 +129,7 @@ test("every key reaches its button, the later of two opposites wins, and none st
   await untilRam(page, PAD, 0);
 });
 
-test("a gamepad starts the game, plays it and works the menu", async (t) => {
-  const before = `
-    window.pad = { index: 0, axes: [0, 0], buttons: Array.from({ length: 17 }, () => ({ pressed: false })) };
-    navigator.getGamepads = () => [window.pad, null];`;
-  const page = await visit(t, "counter/", { before });
-  const tap = async (button: number): Promise<void> => {
-    for (const pressed of [true, false]) {
-      await page.evaluate(`pad.buttons[${button}].pressed = ${pressed}`);
-      await page.evaluate("new Promise((done) => requestAnimationFrame(done))");
-    }
-  };
-  await page.getByRole("button", { name: "Play" }).waitFor();
-  await tap(9);
-  await page.evaluate("pad.axes[0] = -1; pad.buttons[2].pressed = true");
-  await untilRam(page, PAD, Button.Left | Button.B);
-  await tap(4);
-  await page.getByRole("dialog").waitFor();
-  await tap(0);
-  await page.getByRole("dialog").waitFor({ state: "hidden" });
-  await page.evaluate("pad = null");
-  await untilRam(page, PAD, 0);
-});
-
-test("the console's rate is kept on any display, and a hidden tab stands still", async (t) => {
+test("the console's rate is kept on any display, locks to one that is near it, and a hidden tab stands still", async (t) => {
   const before = `
     let waiting = [], now = 0;
     window.requestAnimationFrame = (callback) => waiting.push(callback);
@@ -174,6 +149,11 @@ test("the console's rate is kept on any display, and a hidden tab stands still",
     };
     for (const hertz of [30, 60, 75, 144]) {
       assert.ok(Math.abs((await framesIn(hertz, 3)) - rate * 3) < 1.5, `${path} at ${hertz} Hz`);
+    }
+    if (path === "counter/") {
+      await framesIn(59.94, 10);
+      // By the clock, these 1,800 refreshes would have 1,805 frames.
+      assert.equal(await framesIn(59.94, 30.02), 1800);
     }
     const setHidden = (value: boolean): Promise<void> =>
       page.evaluate((value) => {
@@ -228,6 +208,28 @@ test("a bad ROM gets a message, and a good one then opens, also from a zip", asy
   await page.evaluate("document.querySelector('nes-player').setAttribute('src', 'gone.nes')");
   await page.getByRole("alert").getByText("gone.nes: the server answers 404").waitFor();
   await frames(page, 2);
+});
+
+test("a console's overclock gives the game more time, and a wrong one is refused", async (t) => {
+  const page = await visit(t, "");
+  const results = await page.evaluate(
+    async ({ rom, module }) => {
+      const { Console } = (await import(module)) as typeof import("../ts/console.js");
+      const passes = async (overclock: number): Promise<number> => {
+        const nes = await Console.open(new Uint8Array(rom), { overclock, noSpriteLimit: true });
+        while (nes.frame < 8) nes.runFrame();
+        return nes.noSpriteLimit ? nes.ram()[1]! : 0;
+      };
+      return Promise.all([0, 262, 1001, 0.5].map((lines) => passes(lines).catch(String)));
+    },
+    { rom: [...clock()], module: "/console.js" },
+  );
+  const [plain, doubled, ...refusals] = results;
+  assert.ok(Math.abs(Number(doubled) / Number(plain) - 2) < 0.15, String(results));
+  assert.deepEqual(
+    refusals,
+    Array(2).fill("Error: the overclock is a whole number from 0 to 1000"),
+  );
 });
 
 test("the title stays text", async (t) => {

@@ -12,6 +12,7 @@ export const folder = mkdtempSync(join(tmpdir(), "nestegg-web-"));
 cpSync(DEMO, folder, { recursive: true });
 writeFileSync(join(folder, "blank.html"), "");
 const { url, server } = await serve(folder, 0);
+export const { port } = new URL(url);
 const browser = await launch();
 
 after(async () => {

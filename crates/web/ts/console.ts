@@ -24,6 +24,10 @@ export interface Options {
   region?: string | undefined;
   /** Samples of sound a second; 48,000 by default. */
   sampleRate?: number | undefined;
+  /** Shows more than eight sprites on a line, so that games flicker less. */
+  noSpriteLimit?: boolean | undefined;
+  /** Extra scanlines of CPU time in each frame, up to 1000, against slowdown. */
+  overclock?: number | undefined;
 }
 
 let started: Promise<WebAssembly.Memory> | undefined;
@@ -51,6 +55,8 @@ export class Console extends Core {
   private constructor(memory: WebAssembly.Memory, rom: Uint8Array, options: Options) {
     super(rom, options.name ?? "", options.region, options.sampleRate);
     this.#memory = memory;
+    if (options.noSpriteLimit) this.noSpriteLimit = true;
+    if (options.overclock !== undefined) this.overclock = options.overclock;
   }
 
   /** Powers on. Rejects if `rom` is not a game that runs. */

@@ -1,10 +1,13 @@
-// What the menu and the keys do to a game's saves.
+// What the menu and the keys do to a game and its saves.
+import type { View } from "../view/view.js";
 import { Player } from "../wasm/core.js";
 import type { Display } from "./display.js";
 import { explain } from "./errors.js";
 import { bytesOf } from "./files.js";
 import type { Game } from "./game.js";
-import type { View } from "./view.js";
+
+/** What the menu offers, in scanlines. 262 doubles an NTSC game's time. */
+const OVERCLOCKS = [66, 131, 262, 524, 1000];
 
 export class Commands {
   constructor(
@@ -42,6 +45,15 @@ export class Commands {
     this.#jumped("Switched off and on");
   }
 
+  toggleSpriteLimit(): void {
+    this.game.enhance({ noSpriteLimit: !this.game.nes.noSpriteLimit });
+  }
+
+  nextOverclock(): void {
+    const next = OVERCLOCKS.find((lines) => lines > this.game.nes.overclock);
+    this.game.enhance({ overclock: next ?? 0 });
+  }
+
   async useBatterySave(file: Uint8Array | File): Promise<void> {
     const { player, nes } = this.game;
     const trouble = await explain("That save is not loaded", async () =>
@@ -69,7 +81,10 @@ export class Commands {
   fillMenu(run: (command: () => Promise<void> | void, next?: "playing") => void): void {
     const { game, view } = this;
     const { player, nes } = game;
-    view.setUndo(player.nextUndo);
+    view.part("undo").textContent = player.nextUndo ?? "";
+    view.part("sprite_limit").textContent = `Sprite limit: ${nes.noSpriteLimit ? "off" : "on"}`;
+    const overclock = nes.overclock > 0 ? `${nes.overclock} scanlines` : "off";
+    view.part("overclock").textContent = `Overclock: ${overclock}`;
     view.list(
       "states",
       player.states(nes).map(({ slot, age, state }) => {

@@ -1,7 +1,8 @@
-import { Console } from "../console.js";
+import { Console, init } from "../console.js";
 
 /** Reads a game or a saved game, unless it is too large to be one. */
 export async function bytesOf(file: Blob): Promise<Uint8Array> {
+  await init();
   const limit = Console.maxFileSize();
   if (file.size > limit) throw new Error(`it is over the limit of ${limit >> 20} MiB`);
   return new Uint8Array(await file.arrayBuffer());

@@ -1,22 +1,17 @@
-import { Console } from "../console.js";
+import { Console, type Options } from "../console.js";
 import { type Files, batteryKind, hex, saveAll } from "../storage/folder.js";
 import * as places from "../storage/places.js";
 import { Player } from "../wasm/core.js";
 import type { Display } from "./display.js";
 import { reason } from "./errors.js";
+import { recall, remember } from "./preferences.js";
 import { SAMPLE_RATE } from "./sound.js";
+import type { Source } from "./sources.js";
 
 /** By this frame most games show their title. */
 const COVER_FRAME = 120;
 
-export interface Source {
-  rom: Uint8Array;
-  name: string;
-  title: string;
-  /** What its saves are stored under. Without one it is a file that the visitor picked. */
-  id?: string | undefined;
-  region?: string | undefined;
-}
+type Enhancements = Pick<Options, "noSpriteLimit" | "overclock">;
 
 /** A stored battery save, as the menu lists it. */
 export interface BatterySave {
@@ -37,6 +32,11 @@ export class Game {
     readonly source: Source,
     readonly home: places.Home,
   ) {
+    try {
+      Object.assign(nes, recall<Enhancements>(this.#enhancementsKey));
+    } catch {
+      // A stored value that the console refuses must not keep the game from opening.
+    }
     home.own.keepThroughReset();
     this.player = new Player(nes, home.own, home.relatives, SAMPLE_RATE);
     this.resume = this.player.resumePoint(nes);
@@ -47,6 +47,16 @@ export class Game {
     const { id, title } = source;
     const place = id ? places.onThisPage(id, title) : places.picked(hex(nes.romHash), nes.name);
     return new Game(nes, source, await places.open(place, otherIds));
+  }
+
+  get #enhancementsKey(): string {
+    return `options ${this.home.own.place.key}`;
+  }
+
+  /** Makes the visitor's choice, which is remembered for this game and wins over the page's. */
+  enhance(choice: Enhancements): void {
+    Object.assign(this.nes, choice);
+    remember(this.#enhancementsKey, { ...recall<Enhancements>(this.#enhancementsKey), ...choice });
   }
 
   /** Starts from a copy of an offered battery save, or else from a blank one. */

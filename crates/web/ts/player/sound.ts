@@ -37,6 +37,11 @@ export class Sound {
     if (this.#gain) this.#gain.gain.value = this.#level;
   }
 
+  /** Whether the browser is holding the sound back. Some don't count a gamepad as a gesture. */
+  get needsGesture(): boolean {
+    return this.#context?.state === "suspended";
+  }
+
   /** How many samples wait. */
   get queued(): number {
     return Math.max(this.#end - this.#now, 0);

@@ -1,8 +1,10 @@
+import type { View } from "../view/view.js";
+import { recall, remember } from "./preferences.js";
 import type { Sound } from "./sound.js";
-import type { View } from "./view.js";
 
-const KEY = "nestegg volume";
 const STEP = 10;
+/** What the speaker button brings a volume of 0 up to. */
+const RESTORED = 50;
 
 /** The volume, which is remembered, and muting, which is not. */
 export class Volume {
@@ -15,7 +17,7 @@ export class Volume {
   ) {
     this.#slider = view.part<HTMLInputElement>("volume");
     this.#slider.oninput = (): void => this.step(0);
-    ifStorageWorks(() => (this.#slider.value = localStorage.getItem(KEY) ?? this.#slider.value));
+    this.#slider.value = String(recall("volume") ?? 100);
     this.#apply();
   }
 
@@ -24,10 +26,11 @@ export class Volume {
     this.#isMuted = false;
     this.#apply();
     this.view.say(`Volume ${this.#slider.value}`);
-    ifStorageWorks(() => localStorage.setItem(KEY, this.#slider.value));
+    remember("volume", this.#slider.valueAsNumber);
   }
 
   toggleMute(): void {
+    if (this.#slider.valueAsNumber === 0) return this.step(RESTORED / STEP);
     this.#isMuted = !this.#isMuted;
     this.#apply();
   }
@@ -36,13 +39,5 @@ export class Volume {
     const volume = this.#isMuted ? 0 : this.#slider.valueAsNumber;
     this.sound.setVolume(volume);
     this.view.flag("muted", volume === 0);
-  }
-}
-
-function ifStorageWorks(use: () => void): void {
-  try {
-    use();
-  } catch {
-    // A forgotten volume is not worth a message.
   }
 }

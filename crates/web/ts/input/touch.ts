@@ -40,7 +40,7 @@ export function listenToTouches(pad: HTMLElement, onChange: (buttons: number) =>
     if (!finger) return;
     finger.bits = finger.cross
       ? directions(finger.cross, event)
-      : buttons.reduce((all, it) => (isOver(it.element, event) ? all | it.bit : all), 0);
+      : buttons.reduce((all, { element, bit }) => (isOver(element, event) ? all | bit : all), 0);
     report();
   }
 

@@ -1,9 +1,12 @@
 import { HEIGHT, WIDTH } from "../console.js";
-import type { Player } from "../wasm/core.js";
+import controller from "./controller.css";
+import { Focus } from "./focus.js";
+import panels from "./panels.css";
 import css from "./view.css";
 import html from "./view.html";
 
-export type Screen = "loading" | "failed" | "home" | "question" | "cover" | "playing" | "menu";
+export type Screen =
+  "loading" | "failed" | "home" | "question" | "cover" | "playing" | "menu" | "controls";
 
 /** A row of a list. Its buttons do what has their name here, and one with nothing is left out. */
 export type Item = { time: number; note: string; picture?: Uint32Array | undefined } & {
@@ -12,9 +15,16 @@ export type Item = { time: number; note: string; picture?: Uint32Array | undefin
 
 const NOTICE_MS = 2000;
 
+export function make(tag: string, ...children: (Node | string)[]): HTMLElement {
+  const element = document.createElement(tag);
+  element.append(...children);
+  return element;
+}
+
 /** The element's shadow tree. Text from outside goes in only through `textContent`. */
 export class View {
   readonly root: HTMLElement;
+  readonly focus: Focus;
   readonly #shadow: ShadowRoot;
   #noticeTimer = 0;
   #trouble = "";
@@ -22,12 +32,16 @@ export class View {
 
   constructor(host: HTMLElement) {
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync(css);
+    sheet.replaceSync(css + panels + controller);
     this.#shadow = host.attachShadow({ mode: "open" });
     this.#shadow.adoptedStyleSheets = [sheet];
     this.#shadow.innerHTML = html;
     this.root = this.part("root");
-    this.flag("touch", matchMedia("(pointer: coarse)").matches);
+    this.focus = new Focus(host, this.root);
+    for (const legend of this.root.querySelectorAll(".legend")) {
+      legend.append(this.part<HTMLTemplateElement>("legend").content.cloneNode(true));
+    }
+    this.setDevice();
     this.flag("can-fill-screen", document.fullscreenEnabled);
   }
 
@@ -44,27 +58,22 @@ export class View {
     return this.root.dataset.screen as Screen;
   }
 
-  set screen(screen: Screen) {
-    this.root.dataset.screen = screen;
+  get isInMenu(): boolean {
+    return this.screen === "menu" || this.screen === "controls";
   }
 
-  /** Puts the focus on the screen's first button, or else where the game gets the keys. */
-  focus(): void {
-    (this.#buttons()[0] ?? this.root).focus({ preventScroll: true });
+  show(screen: Screen): void {
+    this.focus.keepThrough(() => (this.root.dataset.screen = screen));
+    // On any other screen, Tab goes straight to its buttons.
+    this.root.tabIndex = screen === "playing" ? 0 : -1;
+    this.focus.takeIfFree();
   }
 
-  /** Works the screen's buttons by a gamepad's action. */
-  steer(action: string): void {
-    const buttons = this.#buttons();
-    const at = buttons.findIndex((it) => it === this.#shadow.activeElement);
-    if (action === "a" || action === "start") buttons[Math.max(at, 0)]?.click();
-    if (action === "down" || action === "right") buttons[(at + 1) % buttons.length]?.focus();
-    if (action === "up" || action === "left") buttons.at(Math.max(at, 0) - 1)?.focus();
-  }
-
-  #buttons(): HTMLElement[] {
-    const all = this.root.querySelectorAll<HTMLElement>(".panel button");
-    return [...all].filter((button) => button.offsetParent !== null);
+  /** What the visitor last used decides which help is shown, or the touch controller. */
+  setDevice(device?: "keyboard" | "gamepad" | "touch"): void {
+    device ??= matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard";
+    this.root.dataset.device = device;
+    this.flag("touch", device === "touch");
   }
 
   /** Shows good news for a moment, in place of any earlier warning. */
@@ -93,22 +102,11 @@ export class View {
 
   closeWarning(): void {
     this.#isTroubleClosed = true;
-    this.warn("");
-  }
-
-  setUndo(label: string | undefined): void {
-    this.part("undo").textContent = label ?? "";
+    this.focus.keepThrough(() => this.warn(""));
   }
 
   setTitle(title: string): void {
     for (const place of this.root.querySelectorAll(".title")) place.textContent = title;
-  }
-
-  nameKeys(player: Player): void {
-    for (const key of this.root.querySelectorAll<HTMLElement>("kbd[data-key]")) {
-      const [table = "", action = ""] = key.dataset.key?.split(".") ?? [];
-      key.textContent = player.keyFor(table, action) ?? "none";
-    }
   }
 
   /** Fills a list from its template. */
@@ -131,7 +129,9 @@ export class View {
       }
       return row;
     });
-    if (this.part(id).matches(":focus-within")) this.focus();
-    this.part(id).replaceChildren(...rows);
+    const fill = (): void => this.part(id).replaceChildren(...rows);
+    // Not on the next row, where a second press would delete another state.
+    if (this.part(id).matches(":focus-within")) this.focus.keepThrough(fill, this.part("undo"));
+    else fill();
   }
 }

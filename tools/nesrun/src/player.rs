@@ -257,7 +257,9 @@ impl<'a, H: Host> Player<'a, H> {
         self.display.forget_scroll();
         self.set_paused(false);
         let hint = messages::first_keys(&self.settings.keymap, self.has_zapper());
-        self.messages.hint(hint);
+        if self.display.music.is_none() {
+            self.messages.hint(hint);
+        }
         self.ask_how_to_start();
     }
 

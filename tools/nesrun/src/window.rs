@@ -156,8 +156,12 @@ impl Host for SdlHost {
         self.screen.set_title(title);
     }
 
-    fn toggle_fullscreen(&mut self) -> Result<bool> {
-        self.screen.toggle_fullscreen()
+    fn is_fullscreen(&self) -> bool {
+        self.screen.is_fullscreen()
+    }
+
+    fn set_fullscreen(&mut self, is_on: bool) -> Result<()> {
+        self.screen.set_fullscreen(is_on)
     }
 
     fn queued_sound(&self) -> Option<usize> {

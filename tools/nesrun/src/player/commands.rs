@@ -101,7 +101,8 @@ impl<H: Host> Player<'_, H> {
                     .say(format!("Volume {}", self.settings.volume));
             }
             Action::Fullscreen => {
-                let is_on = self.host.toggle_fullscreen()?;
+                let is_on = !self.host.is_fullscreen();
+                self.host.set_fullscreen(is_on)?;
                 self.settings
                     .change(|settings| settings.fullscreen = is_on)?;
             }

@@ -22,8 +22,8 @@ pub(crate) trait Host {
     /// Whether keys are to send [`Event::Text`] too.
     fn set_text_input(&mut self, is_on: bool);
     fn set_title(&mut self, title: &str);
-    /// Returns whether the window now fills the screen.
-    fn toggle_fullscreen(&mut self) -> Result<bool>;
+    fn is_fullscreen(&self) -> bool;
+    fn set_fullscreen(&mut self, is_on: bool) -> Result<()>;
     /// How many samples wait to be played; `None` if there is no sound device.
     fn queued_sound(&self) -> Option<usize>;
     fn queue_sound(&mut self, samples: &[i16]);

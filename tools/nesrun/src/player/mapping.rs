@@ -66,6 +66,18 @@ impl Mapping {
         }
     }
 
+    /// Keys already have names that people know, but SDL's names for buttons need spelling out.
+    pub(super) fn spell_out(self, name: &str) -> String {
+        if !self.is_for_gamepad() {
+            return name.to_owned();
+        }
+        let prefixes = [("dp", "D-pad"), ("left", "Left"), ("right", "Right")];
+        let spelled = prefixes
+            .iter()
+            .find_map(|(prefix, words)| Some(format!("{words} {}", name.strip_prefix(prefix)?)));
+        spelled.unwrap_or_else(|| capitalised(name))
+    }
+
     /// An action with the player that it belongs to, such as "player 2's Up".
     pub(super) fn describe(self, action: Action) -> String {
         match self {

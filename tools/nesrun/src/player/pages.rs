@@ -24,6 +24,7 @@ pub(super) struct Pages<'a> {
     pub(super) palette: &'a Palette,
     pub(super) data_folder: &'a Path,
     pub(super) run_ahead: RunAhead,
+    pub(super) is_fullscreen: bool,
     pub(super) is_muted: bool,
     pub(super) is_slow: bool,
     pub(super) is_recording_gif: bool,

@@ -43,25 +43,40 @@ pub(super) struct Renderer {
     is_software: bool,
 }
 
-/// Without a GPU, Linux emulates OpenGL, which is several times slower than SDL's own software.
+/// Without a GPU, Linux emulates OpenGL, which is over ten times slower than SDL's own software.
 /// The variable `SDL_RENDER_DRIVER` overrides this.
 pub(super) fn choose_driver() {
-    let devices = ["/dev/dri/renderD128", "/dev/nvidia0", "/dev/dxg"];
-    let has_gpu = devices.iter().any(|device| Path::new(device).exists());
+    let mut devices = Path::new("/dev/dri")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
+    let has_gpu = devices
+        .any(|device| device.file_name().as_encoded_bytes().starts_with(b"render"))
+        || ["/dev/nvidiactl", "/dev/dxg"]
+            .iter()
+            .any(|device| Path::new(device).exists());
     if cfg!(target_os = "linux") && !has_gpu {
         sdl2::hint::set("SDL_RENDER_DRIVER", "software");
     }
 }
 
 impl Renderer {
-    /// SDL tries each driver in turn, and its software last.
     pub(super) fn new(window: Window) -> Result<Self> {
-        let mut builder = window.into_canvas();
-        // For software, SDL would imitate vsync with a timer of its own.
-        if sdl2::hint::get("SDL_RENDER_DRIVER").as_deref() != Some("software") {
-            builder = builder.present_vsync();
-        }
-        let target = builder.build()?;
+        // Software gets no vsync, because SDL would only imitate it with a timer.
+        let wants_gpu = sdl2::hint::get("SDL_RENDER_DRIVER").as_deref() != Some("software");
+        let on_gpu = wants_gpu.then(|| {
+            window
+                .clone()
+                .into_canvas()
+                .accelerated()
+                .present_vsync()
+                .build()
+        });
+        let target = match on_gpu {
+            Some(Ok(target)) => target,
+            Some(Err(_)) | None => window.into_canvas().software().build()?,
+        };
         let driver = target.info().name;
         log::debug!("drawing with {driver}");
         Ok(Self {

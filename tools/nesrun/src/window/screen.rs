@@ -92,8 +92,7 @@ impl Screen {
         let is_pointing = self
             .last_pointed
             .is_some_and(|time| time.elapsed() < POINTER_TIME);
-        let is_windowed = self.renderer.window().fullscreen_state() == FullscreenType::Off;
-        let shows_pointer = (is_windowed || is_pointing) && !scene.hides_pointer;
+        let shows_pointer = (is_pointing || !self.is_fullscreen()) && !scene.hides_pointer;
         let mouse = self.video().sdl().mouse();
         if mouse.is_cursor_showing() != shows_pointer {
             mouse.show_cursor(shows_pointer);
@@ -144,13 +143,19 @@ impl Screen {
         let _ = self.renderer.window_mut().set_title(title);
     }
 
-    pub(super) fn toggle_fullscreen(&mut self) -> Result<bool> {
-        let window = self.renderer.window_mut();
-        let next = match window.fullscreen_state() {
-            FullscreenType::Off => FullscreenType::Desktop,
-            FullscreenType::Desktop | FullscreenType::True => FullscreenType::Off,
+    pub(super) fn is_fullscreen(&self) -> bool {
+        self.renderer.window().fullscreen_state() != FullscreenType::Off
+    }
+
+    pub(super) fn set_fullscreen(&mut self, is_on: bool) -> Result<()> {
+        let kind = if is_on {
+            FullscreenType::Desktop
+        } else {
+            FullscreenType::Off
         };
-        window.set_fullscreen(next).map_err(Error::msg)?;
-        Ok(next != FullscreenType::Off)
+        self.renderer
+            .window_mut()
+            .set_fullscreen(kind)
+            .map_err(Error::msg)
     }
 }

@@ -40,6 +40,15 @@ fn with_no_sound_device_it_warns_and_plays_as_a_headless_run_does() {
 }
 
 #[test]
+fn a_gpu_that_does_not_work_gives_way_to_software() {
+    let folder = Folder::new();
+    let mut command = folder.command("game.nes --frames 3");
+    command.env("SDL_RENDER_DRIVER", "opengl");
+    let said = stderr_of(command.env("RUST_LOG", "nesrun=debug"), 0);
+    assert_says(&said, &["drawing with software"]);
+}
+
+#[test]
 fn printed_settings_read_back_the_same() {
     let folder = Folder::new();
     folder.write("mine.toml", "[player1]\na = 'space'\nstart = 'enter'");

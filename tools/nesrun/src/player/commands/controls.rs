@@ -27,8 +27,11 @@ impl<H: Host> Player<'_, H> {
         let keymap = &self.settings.keymap;
         let lost = mapping.job_of(keymap, source, &name);
         if let Some((owner, job)) = lost.filter(|&lost| lost != (mapping, action)) {
-            self.messages
-                .say(format!("{name} is no longer {}", owner.describe(job)));
+            self.messages.say(format!(
+                "{} is no longer {}",
+                mapping.spell_out(&name),
+                owner.describe(job)
+            ));
         }
         let names = match column {
             Some(column) => mapping.names(keymap, action).with(column, name),

@@ -39,6 +39,7 @@ impl<H: Host> Player<'_, H> {
             palette: &self.display.viewer.palette,
             data_folder: &self.data_folder,
             run_ahead: self.run_ahead(),
+            is_fullscreen: self.host.is_fullscreen(),
             is_muted: self.speaker.is_muted,
             is_slow: self.pacer.is_slow,
             is_recording_gif: self.captures.gif.is_some(),

@@ -83,7 +83,8 @@ impl<H: Host> Player<'_, H> {
     /// half a Four Score is of no use.
     fn switch_device(&mut self, device: Device, its_ports: &[usize]) -> Result<()> {
         let session = &open(&mut self.playing)?.session;
-        let mut ports = session.console().devices().ports;
+        let plugged = session.console().devices().ports;
+        let mut ports = plugged;
         let is_wanted = !ports.contains(&device);
         for port in &mut ports {
             if [device, Device::FourScore].contains(port) {
@@ -95,8 +96,11 @@ impl<H: Host> Player<'_, H> {
         }
         let own = session.game().devices().ports;
         let mut setup = session.setup().clone();
-        setup.devices.ports =
-            [0, 1].map(|port| Some(ports[port]).filter(|&chosen| chosen != own[port]));
+        for (port, choice) in setup.devices.ports.iter_mut().enumerate() {
+            // A save state may have brought a device, which only a definite choice takes out.
+            let is_from_state = choice.is_none() && plugged[port] != own[port];
+            *choice = (ports[port] != own[port] || is_from_state).then_some(ports[port]);
+        }
         self.change_setup(&setup)
     }
 

@@ -40,7 +40,7 @@ impl SystemFonts {
 
 fn search(database: &Database, wanted: impl IntoIterator<Item = char>, found: &Sender<FontArc>) {
     let mut candidates: Vec<_> = database.faces().collect();
-    candidates.sort_by_key(|face| rank(face));
+    candidates.sort_by_cached_key(|face| rank(face));
     let mut sent: Vec<FontArc> = Vec::new();
     for character in wanted {
         if sent.iter().any(|face| face.glyph_id(character).0 != 0) {

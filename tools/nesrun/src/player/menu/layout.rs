@@ -9,7 +9,9 @@ pub(super) const PADDING: f32 = 14.0;
 const PANEL_WIDTH: f32 = 470.0;
 /// About that of an average letter in a label.
 const LETTER_WIDTH: f32 = 9.0;
-const WIDEST: f32 = 1180.0;
+/// For a page with pictures or files' names, and for one whose values should stay near their labels.
+const WIDE: f32 = 1180.0;
+const NARROW: f32 = 820.0;
 /// With its frame. Inside that it is a whole multiple of the console's picture at 720p, 1080p and 4K.
 const PICTURE_WIDTH: f32 = 512.0 + 2.0 * PICTURE_FRAME;
 pub(super) const PICTURE_FRAME: f32 = 6.0;
@@ -38,7 +40,13 @@ impl Layout {
         if sheet.is_panel {
             background.width = background.width.min(PANEL_WIDTH);
         }
-        let content = background.inset(((background.width - WIDEST) / 2.0).max(16.0), 8.0);
+        let has_pictures = sheet.items.iter().any(|item| item.picture.is_some());
+        let widest = if has_pictures || sheet.field.is_some() {
+            WIDE
+        } else {
+            NARROW
+        };
+        let content = background.inset(((background.width - widest) / 2.0).max(16.0), 8.0);
         let height_if = |is_there: bool, height: f32| if is_there { height } else { 0.0 };
         let (title, rest) = content.split_top(66.0);
         let (_, rest) = rest.split_top(10.0);
@@ -46,7 +54,6 @@ impl Layout {
         let (field, rest) = rest.split_top(height_if(sheet.field.is_some(), 48.0));
         let (body, note) = rest.split_top(rest.height - 50.0);
 
-        let has_pictures = sheet.items.iter().any(|item| item.picture.is_some());
         let picture_width = (body.width * 0.46).min(body.height).min(PICTURE_WIDTH);
         let (body, picture) = body.split_right(if has_pictures { picture_width } else { 0.0 });
         let picture_height =

@@ -56,7 +56,8 @@ impl Pages<'_> {
         }
         for (&action, names) in mapping.bindings(keymap).iter() {
             // A settings file may give more than two.
-            let (first, others) = names.0.split_at(names.0.len().min(1));
+            let names: Vec<_> = names.0.iter().map(|name| mapping.spell_out(name)).collect();
+            let (first, others) = names.split_at(names.len().min(1));
             let cells = Value::Pair([first.concat(), others.join(", ")]);
             items.push(Item::new(words(action), Command::Bind(mapping, action)).with(cells));
         }
@@ -67,10 +68,12 @@ impl Pages<'_> {
     pub(super) fn help_sheet(&self) -> Sheet {
         let mut items = Vec::new();
         for table in [Table::Player1, Table::Keys, Table::Player2, Table::Gamepad] {
-            items.push(Item::heading(Mapping::Table(table).to_string()));
+            let mapping = Mapping::Table(table);
+            items.push(Item::heading(mapping.to_string()));
             for (&action, names) in self.settings.keymap.bindings(table) {
-                if !names.0.is_empty() {
-                    items.push(Item::heading(words(action)).showing(names.0.join("  or  ")));
+                let names: Vec<_> = names.0.iter().map(|name| mapping.spell_out(name)).collect();
+                if !names.is_empty() {
+                    items.push(Item::heading(words(action)).showing(names.join("  or  ")));
                 }
             }
         }

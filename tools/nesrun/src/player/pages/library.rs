@@ -19,6 +19,15 @@ fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }
 
+/// With `~` for the home folder.
+fn short_path(path: &Path) -> String {
+    let home = std::env::home_dir().filter(|home| home.parent().is_some());
+    match home.and_then(|home| path.strip_prefix(home).ok()) {
+        Some(rest) => Path::new("~").join(rest).display().to_string(),
+        None => path.display().to_string(),
+    }
+}
+
 impl Pages<'_> {
     pub(super) fn home_sheet(&self) -> Sheet {
         let mut recent = recent::games(self.data_folder);
@@ -36,7 +45,7 @@ impl Pages<'_> {
         for path in recent {
             let item = Item::new(name_of(&path), Play(Rom::File(path.clone())));
             let picture = recent::picture(self.data_folder, &path);
-            items.push(item.beside(picture).noting(path.display().to_string()));
+            items.push(item.beside(picture).noting(short_path(&path)));
         }
         items.push(Item::heading("Games"));
         items.push(Item::new("Open a file", Open(Page::Folder(folder))));
@@ -109,7 +118,7 @@ pub(super) fn folder_sheet(folder: &Path) -> Sheet {
     if let Some(parent) = folder.parent() {
         items.insert(0, Item::new("Up one folder", Browse(parent.to_owned())));
     }
-    Sheet::new(folder.display().to_string(), items, &note).with(Field::Search)
+    Sheet::new(short_path(folder), items, &note).with(Field::Search)
 }
 
 pub(super) fn zip_sheet(zip: &Path, names: &[String]) -> Sheet {

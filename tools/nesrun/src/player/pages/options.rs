@@ -25,7 +25,7 @@ impl Pages<'_> {
         let hides_overscan = settings.overscan == Overscan::Hide;
         let items = vec![
             Item::new("Full screen", Command::Act(Action::Fullscreen))
-                .with(Switch(settings.fullscreen)),
+                .with(Switch(self.is_fullscreen)),
             item(
                 "Scaling",
                 Setting::Scaling,

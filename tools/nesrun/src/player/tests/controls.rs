@@ -85,6 +85,7 @@ fn setting_all_buttons_gives_one_player_a_gamepad_and_a_mapping_of_their_own() {
         player.press_button(7, button);
     }
     assert!(player.menu.binding().is_none());
+    player.assert_written("Left trigger");
     player.close_menu();
     let pads_with_a_held = |player: &mut TestPlayer| {
         player.send([7, 8].map(|id| Event::Down(Source::Gamepad(id), "a".into())));

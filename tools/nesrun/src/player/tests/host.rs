@@ -72,9 +72,13 @@ impl Host for SimulatedHost {
         title.clone_into(&mut self.title);
     }
 
-    fn toggle_fullscreen(&mut self) -> Result<bool> {
-        self.is_fullscreen ^= true;
-        Ok(self.is_fullscreen)
+    fn is_fullscreen(&self) -> bool {
+        self.is_fullscreen
+    }
+
+    fn set_fullscreen(&mut self, is_on: bool) -> Result<()> {
+        self.is_fullscreen = is_on;
+        Ok(())
     }
 
     fn queued_sound(&self) -> Option<usize> {

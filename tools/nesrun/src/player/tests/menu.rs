@@ -82,6 +82,8 @@ fn escape_at_the_offer_to_resume_keeps_the_place_though_the_battery_ram_changes(
         player.quit();
     }
     let mut player = start(&folder, "@game.nes");
+    player.wait(1);
+    player.assert_written("The time before");
     player.choose(&["Earlier still"]);
     assert_eq!(player.console().frame_count(), left + 1);
 }

@@ -57,6 +57,18 @@ fn the_consoles_options_apply_at_once_and_are_remembered_for_that_game() {
 }
 
 #[test]
+fn a_zapper_that_a_save_state_brought_can_be_switched_off() {
+    let folder = Scratch::with_game();
+    play(&folder, "--port2 zapper").tap("F5");
+    let mut player = play(&folder, "");
+    player.tap("F9");
+    assert!(player.has_zapper());
+    player.tap("Escape");
+    player.choose(&["Console", "Zapper"]);
+    assert!(!player.has_zapper());
+}
+
+#[test]
 fn the_console_does_not_change_under_a_recording() {
     let folder = Scratch::with_game();
     let mut player = play(&folder, "--record @play.in");

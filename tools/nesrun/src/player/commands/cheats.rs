@@ -84,6 +84,7 @@ impl<H: Host> Player<'_, H> {
             cheats::remember(switches, &before, &after, &listed);
             let names = settings.cheat_names.entry(game).or_default();
             cheats::remember_names(names, &before, &after);
+            settings.cheats.retain(|_, switches| !switches.is_empty());
             settings.cheat_names.retain(|_, names| !names.is_empty());
         })
     }

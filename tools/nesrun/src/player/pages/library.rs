@@ -4,11 +4,13 @@ use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use directories::UserDirs;
+use nestegg_files::resolve;
 use nestegg_play::{Action, RomFile};
 use nestegg_toolkit::demos;
 
 use super::Pages;
 use crate::game::Rom;
+use crate::player::canvas::Canvas;
 use crate::player::menu::Command::{Act, Browse, Open, Play};
 use crate::player::menu::{Field, Item, Page, Sheet};
 use crate::player::recent;
@@ -44,7 +46,15 @@ impl Pages<'_> {
         }
         for path in recent {
             let item = Item::new(name_of(&path), Play(Rom::File(path.clone())));
-            let picture = recent::picture(self.data_folder, &path);
+            let picture = match self.playing {
+                Some(playing) if playing.origin.path().map(resolve) == Some(resolve(&path)) => {
+                    Some(Canvas::of_frame(
+                        playing.session.console().frame(),
+                        self.palette,
+                    ))
+                }
+                _ => recent::picture(self.data_folder, &path),
+            };
             items.push(item.beside(picture).noting(short_path(&path)));
         }
         items.push(Item::heading("Games"));

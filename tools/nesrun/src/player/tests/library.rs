@@ -30,12 +30,19 @@ fn a_recent_game_shows_where_it_was_left() {
     let mut player = start(&folder, "@game.nes");
     player.wait(10);
     let left = player.host.picture().clone();
+    let shows_it = |player: &TestPlayer| {
+        let is_it =
+            |shape: &Shape| matches!(shape, Shape::Thumbnail(canvas, _) if **canvas == left);
+        player.host.shown.shapes.iter().any(is_it)
+    };
+    player.tap("Escape");
+    player.choose(&["Another game"]);
+    assert!(shows_it(&player));
     player.quit();
     start(&folder, "@game.nes").quit();
     let mut player = start(&folder, "");
     player.wait(1);
-    let is_that = |shape: &Shape| matches!(shape, Shape::Thumbnail(canvas, _) if **canvas == left);
-    assert!(player.host.shown.shapes.iter().any(is_that));
+    assert!(shows_it(&player));
 }
 
 /// These differ only in the middle.

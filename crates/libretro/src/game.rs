@@ -32,6 +32,8 @@ pub(crate) struct Game {
     pub console: Console,
     /// The side that goes in when the drive is next closed.
     pub side_in_hand: usize,
+    /// Whether another copy of the core is known to be running ahead of this one.
+    pub has_second_instance: bool,
     save_ram: Option<SaveRam>,
     /// The game as it was loaded, to power on again.
     loaded: nestegg_play::Game,
@@ -70,6 +72,7 @@ impl Game {
             state_size: console.save_state().len() + saved + saved / 256 + STATE_SLACK,
             console,
             side_in_hand: 0,
+            has_second_instance: false,
             shoulders: 0,
             has_new_palette: true,
             save_ram,
@@ -219,6 +222,8 @@ impl Game {
             output.screen = Screen::new((*self.options.palette).clone());
         }
         if wanted.video {
+            // A second instance draws every picture, so a later one would be a new copy.
+            self.has_second_instance = false;
             output.screen.update(self.console.frame());
         }
         output.samples.clear();

@@ -314,12 +314,27 @@ pub unsafe extern "C" fn retro_serialize(data: *mut c_void, size: usize) -> bool
     };
     let frontend = frontend();
     let state_use = frontend.state_use();
-    // RetroArch gives disk control to whichever copy of the core offered it last, which is the
-    // second instance. Only the real one is asked for states, so it takes the control back.
-    if state_use == StateUse::SecondInstance && with_game(|game| game.has_disk()) == Some(true) {
-        frontend.offer_disk_control();
+    if state_use == StateUse::SecondInstance {
+        take_back_from_second_instance(&frontend);
     }
     with_game(|game| game.save_state(buffer, state_use)) == Some(true)
+}
+
+/// RetroArch keeps the disk control and the memory map of whichever copy of the core gave them last,
+/// and that is run-ahead's second instance. Only the real one is asked for states, so it gives
+/// them again then.
+fn take_back_from_second_instance(frontend: &Frontend) {
+    let first_time = |game: &mut Game| {
+        let is_known = std::mem::replace(&mut game.has_second_instance, true);
+        (!is_known).then(|| (game.rams(), game.has_disk()))
+    };
+    if let Some((rams, has_disk)) = with_game(first_time).flatten() {
+        // SAFETY: the game stays in `GAME` until it is unloaded, and never moves its RAM.
+        unsafe { frontend.describe_memory(&rams) };
+        if has_disk {
+            frontend.offer_disk_control();
+        }
+    }
 }
 
 /// Loads a state, or tells the player why not and changes nothing.

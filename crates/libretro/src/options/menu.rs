@@ -135,12 +135,12 @@ fn input_options() -> [Declaration; 3] {
             &INPUT,
             "turbo",
             "Turbo buttons",
-            "The RetroPad's X presses A repeatedly, and Y presses B. Some games miss the fastest rate.",
+            "The RetroPad's X presses A, and Y presses B, every 8, 4 or 2 frames. Some games miss the fastest rate.",
             &[
                 OFF,
-                ("slow", "Slow (every 8 frames)"),
-                ("medium", "Medium (every 4 frames)"),
-                ("fast", "Fast (every 2 frames)"),
+                ("slow", "Slow"),
+                ("medium", "Medium"),
+                ("fast", "Fast"),
             ],
         ),
         declare(

@@ -121,13 +121,15 @@ fn replayed_frames_change_sides_as_they_first_did() {
 }
 
 #[test]
-fn the_real_instance_takes_disk_control_back_from_a_second_one() {
+fn the_real_instance_takes_disk_control_and_the_memory_map_back_from_a_second_one() {
     let _turn = start();
     let _folder = load_disk();
     HOST.with_borrow_mut(|host| {
         host.disk_control = None;
+        host.memory_map.clear();
         host.state_context = Some(abi::SAVESTATE_CONTEXT_RUNAHEAD_SAME_BINARY);
     });
     serialize(crate::retro_serialize_size()).unwrap();
-    assert!(HOST.take().disk_control.is_some());
+    let host = HOST.take();
+    assert!(host.disk_control.is_some() && host.memory_map.len() == 5);
 }

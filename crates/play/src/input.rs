@@ -271,7 +271,4 @@ pub enum InputError {
     /// A script plugs something in after it has begun.
     #[error("devices are plugged in for the whole run; move this line above the first frame")]
     LateDevice,
-    /// A script cycles the power on this frame, and the tool cannot follow that.
-    #[error("frame {0} of the input switches the power off, which only a plain run can play")]
-    PowerCycle(u64),
 }

@@ -218,18 +218,6 @@ impl InputScript {
         changes.find(|(_, change)| !change.suits(cartridge))
     }
 
-    /// For a tool that tells time by the console's clock, which a power cycle sets back to 0.
-    ///
-    /// # Errors
-    /// If the script has a power cycle.
-    pub fn refuse_power_cycles(&self) -> Result<(), InputError> {
-        let mut changes = self.timeline.changes();
-        match changes.find(|change| matches!(change.input().change, Some(Change::Power(_)))) {
-            Some(change) => Err(InputError::PowerCycle(change.frame)),
-            None => Ok(()),
-        }
-    }
-
     /// Sets the input from `frame` on. Anything recorded for that frame or later is forgotten, so
     /// a recording survives rewinding.
     pub fn record(&mut self, frame: u64, input: impl Into<Input>) {

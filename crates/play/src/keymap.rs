@@ -3,12 +3,14 @@
 //! Keys go by their place, with the names that SDL gives its scancodes: `X`, `Return`,
 //! `Left Shift`, `Keypad 8`. Modifiers come before a key, as in `Ctrl+Shift+S`.
 
+mod modifiers;
+
 use std::collections::BTreeMap;
-use std::fmt;
 
 use nestegg::Buttons;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::modifiers::Modifiers;
 use crate::Source;
 
 /// What a key or a gamepad's button can do.
@@ -453,54 +455,4 @@ fn spell(table: Table, name: &str, spellers: Spellers) -> Result<String, String>
         (spelt, KEY_EXAMPLES)
     };
     spelt.ok_or_else(|| format!("nothing is called {name:?}; use a name such as {examples}"))
-}
-
-const MODIFIERS: [&str; 4] = ["Ctrl", "Alt", "GUI", "Shift"];
-
-/// Which of [`MODIFIERS`] are down, on either side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Modifiers([bool; 4]);
-
-impl Modifiers {
-    pub(crate) fn of_keys<'a>(keys: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut held = Self::default();
-        for key in keys {
-            held.add(key.trim_start_matches("Left ").trim_start_matches("Right "));
-        }
-        held
-    }
-
-    /// Returns whether it is one.
-    fn add(&mut self, name: &str) -> bool {
-        let found = MODIFIERS
-            .iter()
-            .position(|it| it.eq_ignore_ascii_case(name));
-        found.map(|index| self.0[index] = true).is_some()
-    }
-
-    /// Parts a chord from its key, which may itself be `Keypad +`.
-    fn split(mut chord: &str) -> (Self, &str) {
-        let mut modifiers = Self::default();
-        while let Some((first, rest)) = chord.split_once('+')
-            && modifiers.add(first.trim())
-        {
-            chord = rest.trim();
-        }
-        (modifiers, chord)
-    }
-
-    pub(crate) fn is_shift_at_most(self) -> bool {
-        matches!(self.0, [false, false, false, _])
-    }
-
-    pub(crate) fn before(self, key: &str) -> String {
-        format!("{self}{key}")
-    }
-}
-
-impl fmt::Display for Modifiers {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut held = MODIFIERS.iter().zip(self.0).filter(|(_, is_held)| *is_held);
-        held.try_for_each(|(name, _)| write!(f, "{name}+"))
-    }
 }

@@ -100,7 +100,10 @@ impl From<RunAhead> for Setting {
     }
 }
 
-/// The fewest frames between two surveys of every button.
+/// The buttons that a survey tries. Start and Select are left out, because games that lag in play
+/// often blank the screen for a pause at once.
+const SURVEYED: Buttons = Buttons::all().difference(Buttons::START.union(Buttons::SELECT));
+/// The fewest frames between two surveys.
 const SURVEY_INTERVAL: u32 = 60;
 /// `Auto` takes the least lag of this many surveys. Each change of lag skips or repeats a frame,
 /// so it should be rare, but a quick title screen should not decide for the whole game.
@@ -168,7 +171,7 @@ impl Lookahead {
     }
 
     /// Lag matters only when the input changes, so that is when it is measured. The change itself
-    /// is always tried, before it is shown. Now and then every button is, because the first that a
+    /// is always tried, before it is shown. Now and then other buttons are too, because the first that a
     /// player presses may be a slow one.
     fn measure(&mut self, console: &Console, next: Held) {
         self.frames_to_survey = self.frames_to_survey.saturating_sub(1);
@@ -178,7 +181,7 @@ impl Lookahead {
         }
         if self.frames_to_survey == 0 {
             self.frames_to_survey = SURVEY_INTERVAL;
-            let toggled = Buttons::all().iter().map(|button| {
+            let toggled = SURVEYED.iter().map(|button| {
                 let mut other = held;
                 other.pads[0].toggle(button);
                 other

@@ -9,22 +9,28 @@ import multiprocessing
 import os
 import statistics
 import time
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import cv2
 import gymnasium
 import numpy as np
-from gymnasium.wrappers import FrameStackObservation, GrayscaleObservation, ResizeObservation
 from numpy.typing import NDArray
 
 from nestegg import ACTION_SETS, Buttons, NesEnv, NesVectorEnv
 
-Actions = NDArray[np.int64]
+Actions = NDArray[Any]
 
-STACKED = {"obs_type": "grayscale", "img_height": 84, "img_width": 84, "stack_num": 4}
+STACKED: dict[str, Any] = {
+    "obs_type": "grayscale",
+    "img_height": 84,
+    "img_width": 84,
+    "stack_num": 4,
+}
 VIEWS: dict[str, dict[str, Any]] = {"RGB": {}, "4x84x84": STACKED}
-ROUNDS = 9
+ROUNDS = 3
 VECTOR_ENVS = 64
 # Four taps of Start get past most title screens. They leave some games paused, which is fast.
 MENUS = [Buttons.START if frame >= 150 and frame % 150 < 6 else 0 for frame in range(660)]
@@ -64,10 +70,30 @@ class BareRetro(gymnasium.Env[Any, Any]):
         return self.emulator.get_screen(), 0.0, False, False, {}
 
 
+class StackedRetro(BareRetro):
+    """With four 84x84 greys, made by OpenCV as stable-baselines3's `WarpFrame` makes them."""
+
+    def __init__(self, rom: Path) -> None:
+        super().__init__(rom)
+        cv2.setNumThreads(1)
+        self.greys: deque[Any] = deque([np.zeros((84, 84), np.uint8)] * 4, maxlen=4)
+
+    def step(self, action: int) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        grey = cv2.cvtColor(super().step(action)[0], cv2.COLOR_RGB2GRAY)
+        self.greys.append(cv2.resize(grey, (84, 84), interpolation=cv2.INTER_AREA))
+        return np.array(self.greys), 0.0, False, False, {}
+
+
 def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
     start = clock()
     work()
     return clock() - start
+
+
+def best_times(*loops: Callable[[], object]) -> list[float]:
+    """Each loop's least CPU time. They take turns, so that other load falls on all alike."""
+    rounds = [[seconds(loop) for loop in loops] for _ in range(ROUNDS)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def play(env: Any, actions: Actions) -> None:
@@ -85,13 +111,10 @@ def play_in_rust(env: NesEnv, actions: Actions) -> None:
 def one_core(rom: Path, view: str, steps: int) -> list[float]:
     """Steps a second for us and for stable-retro, their ratio, and our time over Rust's."""
     ours = NesEnv(rom, start_script=MENU_SCRIPT, **VIEWS[view])
-    peer: gymnasium.Env[Any, Any] = BareRetro(rom)
-    if VIEWS[view]:
-        peer = FrameStackObservation(ResizeObservation(GrayscaleObservation(peer), (84, 84)), 4)
+    peer = StackedRetro(rom) if VIEWS[view] else BareRetro(rom)
     actions = np.random.default_rng(0).integers(len(ACTION_SETS["standard"]), size=steps)
     loops = [lambda: play(ours, actions), lambda: play_in_rust(ours, actions)]
-    python, rust = np.min([[seconds(loop) for loop in loops] for _ in range(ROUNDS)], axis=0)
-    retro = min(seconds(lambda: play(peer, actions)) for _ in range(2))
+    python, rust, retro = best_times(*loops, lambda: play(peer, actions))
     return [steps / python, steps / retro, retro / python, python / rust]
 
 
@@ -138,9 +161,12 @@ def main() -> None:
                 job = (rom, view, arguments.steps)
                 rows.append(pool.apply(one_core, job) + pool.apply(many, job))
                 show(rom.stem, rows[-1])
-            show(
-                "geometric mean", [statistics.geometric_mean(it) for it in zip(*rows, strict=True)]
-            )
+            show_mean(rows)
+
+
+def show_mean(rows: list[list[float]]) -> None:
+    columns = zip(*rows, strict=True)
+    show("geometric mean", [statistics.geometric_mean(column) for column in columns])
 
 
 def show(name: str, row: list[float]) -> None:

@@ -6,8 +6,13 @@
 
 mod arguments;
 mod console;
+mod episode;
+mod goals;
 mod loaded;
+mod ram_search;
 mod rules;
+mod snapshot;
+mod stop;
 mod task;
 mod threads;
 
@@ -35,10 +40,8 @@ mod _native {
     use super::arguments::choose;
     #[pymodule_export]
     use super::{
-        RomError, StateError,
-        console::{Console, Snapshot},
-        task::{Episode, Task},
-        threads::Threads,
+        RomError, StateError, console::Console, episode::Episode, loaded::Loaded,
+        ram_search::RamSearch, snapshot::Snapshot, stop::Stop, task::Task, threads::Threads,
     };
 
     #[pymodule_export]

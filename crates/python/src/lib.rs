@@ -5,12 +5,17 @@
 
 #[cfg(feature = "extension")]
 mod bindings;
+mod episode;
+pub mod fceumm;
+mod goals;
 mod nes;
 mod number;
 mod task;
 mod view;
 
+pub use episode::{Episode, NextStart, Recording};
+pub use goals::{Ending, Goals, Measure, Test};
 pub use nes::{Nes, Outputs};
-pub use number::{Condition, Encoding, Number};
-pub use task::{Episode, Order, Outcome, Rules, Task};
-pub use view::{Kind, View};
+pub use number::{Encoding, Number};
+pub use task::{Order, Outcome, Rules, Task};
+pub use view::{Crop, Kind, View};

@@ -1,6 +1,6 @@
 //! The numbers that a game keeps in memory.
 
-use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
 use nestegg::Console;
 
@@ -28,16 +28,50 @@ pub struct Number {
     pub encoding: Encoding,
     /// Whether the first is the most significant.
     pub is_big_endian: bool,
+    /// The bits of the value that are kept.
+    pub mask: i128,
+    /// Whether a nibble above 9 counts as its last decimal digit, as in stable-retro. Otherwise it
+    /// counts as 0, which suits a blank tile.
+    pub wraps_digits: bool,
 }
 
 impl Number {
     /// The most bytes in one.
     pub const MAX_SIZE: u16 = 8;
 
-    /// Its value now. A nibble that is no decimal digit, as in a blank tile, counts as 0.
+    /// The unsigned byte at an address.
+    pub fn byte(address: u16) -> Self {
+        Self {
+            address,
+            size: 1,
+            encoding: Encoding::Unsigned,
+            is_big_endian: false,
+            mask: -1,
+            wraps_digits: false,
+        }
+    }
+
+    /// The values that its bytes can spell.
+    pub fn range(self) -> RangeInclusive<i128> {
+        let base: i128 = match self.encoding {
+            Encoding::Unsigned | Encoding::Signed => 256,
+            Encoding::Bcd => 100,
+            Encoding::Digits => 10,
+        };
+        let count = base.pow(self.size.into());
+        match self.encoding {
+            Encoding::Signed => -count / 2..=count / 2 - 1,
+            _ => 0..=count - 1,
+        }
+    }
+
+    /// Its value now.
     pub fn read(self, console: &Console) -> i128 {
-        let digit = |nibble: u8| i128::from(if nibble < 10 { nibble } else { 0 });
-        (0..self.size).fold(0, |higher, place| {
+        let digit = |nibble: u8| {
+            let counts = nibble < 10 || self.wraps_digits;
+            i128::from(if counts { nibble % 10 } else { 0 })
+        };
+        let value = (0..self.size).fold(0, |higher, place| {
             let offset = if self.is_big_endian {
                 place
             } else {
@@ -50,24 +84,7 @@ impl Number {
                 Encoding::Bcd => higher * 100 + digit(byte >> 4) * 10 + digit(byte & 0x0F),
                 Encoding::Digits => higher * 10 + digit(byte & 0x0F),
             }
-        })
-    }
-}
-
-/// A comparison of a number with a constant.
-#[derive(Clone, Copy, Debug)]
-pub struct Condition {
-    /// The number.
-    pub number: Number,
-    /// Such as [`Ordering::is_le`].
-    pub accepts: fn(Ordering) -> bool,
-    /// The constant.
-    pub value: i128,
-}
-
-impl Condition {
-    /// Whether it is true now.
-    pub fn holds(&self, console: &Console) -> bool {
-        (self.accepts)(self.number.read(console).cmp(&self.value))
+        });
+        value & self.mask
     }
 }

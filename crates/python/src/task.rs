@@ -1,15 +1,14 @@
 //! The resets and steps of an environment.
 
-use nestegg::{Held, Snapshot, StateError};
-use oorandom::Rand32;
+use std::mem;
 
-use crate::{Condition, Nes, Number, Outputs, View};
+use nestegg::{Held, Snapshot, StateError};
+
+use crate::{Episode, Goals, Nes, NextStart, Outputs, Recording, View};
 
 /// How a game is made into an environment.
 #[derive(Clone, Debug)]
 pub struct Rules {
-    /// What each action holds.
-    pub actions: Vec<Held>,
     /// Frames in a step; at least 1.
     pub frameskip: u32,
     /// The chance, in each frame, that the action of the frame before stays.
@@ -24,32 +23,10 @@ pub struct Rules {
     pub maxpool: bool,
     /// How many steps' views make an observation, the oldest first; at least 1.
     pub stack: usize,
-    /// The reward is the sum of these numbers' changes, each times its weight.
-    pub rewards: Vec<(Number, f64)>,
-    /// Any of these ends an episode.
-    pub endings: Vec<Condition>,
-}
-
-/// What an environment remembers besides its console.
-#[derive(Clone, Debug)]
-pub struct Episode {
-    /// It goes on from one episode to the next.
-    pub random: Rand32,
-    /// Frames that steps have run since the reset.
-    pub frames: u64,
-    /// The last observation, if the console alone cannot give it again.
-    pub observation: Vec<u8>,
-}
-
-impl Episode {
-    /// One that is yet to be reset.
-    pub fn new(seed: u64) -> Self {
-        Self {
-            random: Rand32::new(seed),
-            frames: 0,
-            observation: Vec::new(),
-        }
-    }
+    /// The rewards and endings.
+    pub goals: Goals,
+    /// Whether each episode keeps a [`Recording`].
+    pub records: bool,
 }
 
 /// What to do with an environment.
@@ -57,8 +34,8 @@ impl Episode {
 pub enum Order {
     /// Start a new episode.
     Reset,
-    /// Take a step with this action.
-    Step(usize),
+    /// Take a step with this held.
+    Step(Held),
     /// Only give the last observation again.
     Wait,
 }
@@ -66,28 +43,28 @@ pub enum Order {
 /// What came of an [`Order`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Outcome {
-    /// The reward.
-    pub reward: f64,
-    /// Whether the game has ended.
+    /// Each player's reward.
+    pub rewards: [f64; 2],
+    /// Whether the game, or a life, has ended.
     pub terminated: bool,
     /// Whether its time has run out.
     pub truncated: bool,
 }
 
-/// Rules and a start, which any number of environments may share.
+/// Rules and starts, which any number of environments may share.
 #[derive(Debug)]
 pub struct Task {
     rules: Rules,
-    start: Snapshot,
+    starts: Vec<Snapshot>,
     view_size: usize,
 }
 
 impl Task {
-    /// A task whose episodes start where `nes` is now.
-    pub fn new(rules: Rules, nes: &mut Nes) -> Self {
+    /// A task whose episodes each start at one of `starts`, of which there must be at least one.
+    pub fn new(rules: Rules, starts: Vec<Snapshot>) -> Self {
         Self {
             view_size: rules.view.shape().iter().product(),
-            start: nes.snapshot_with_picture(),
+            starts,
             rules,
         }
     }
@@ -117,7 +94,7 @@ impl Task {
     /// If a console with another game is to be reset.
     ///
     /// # Panics
-    /// If there is no such action, `out` has another size than an observation, or the episode
+    /// If `out` has another size than an observation, or the episode
     /// [cannot continue](Self::can_continue).
     pub fn obey(
         &self,
@@ -129,7 +106,7 @@ impl Task {
         let mut outcome = Outcome::default();
         match order {
             Order::Reset => self.reset(nes, episode, out)?,
-            Order::Step(action) => outcome = self.step(action, nes, episode, out),
+            Order::Step(held) => outcome = self.step(held, nes, episode, out),
             Order::Wait if self.remembers() => out.copy_from_slice(&episode.observation),
             Order::Wait => self.rules.view.write(nes, out),
         }
@@ -145,10 +122,17 @@ impl Task {
         episode: &mut Episode,
         out: &mut [u8],
     ) -> Result<(), StateError> {
-        nes.restore(&self.start)?;
+        let start = mem::replace(&mut episode.next_start, NextStart::Task);
+        if start == NextStart::Task {
+            let choice = episode.random.rand_range(0..self.starts.len() as u32);
+            nes.restore(&self.starts[choice as usize])?;
+        }
         nes.console.set_held(Held::default());
-        for left in (0..episode.random.rand_range(0..self.rules.noop_max + 1)).rev() {
-            self.run_frame(nes, left == 0);
+        episode.recording = self.rules.records.then(|| Recording::new(&nes.console));
+        if start != NextStart::NextLife {
+            for left in (0..episode.random.rand_range(0..self.rules.noop_max + 1)).rev() {
+                self.run_frame(nes, episode, left == 0);
+            }
         }
         episode.frames = 0;
         let (first, others) = out.split_at_mut(self.view_size);
@@ -159,27 +143,42 @@ impl Task {
         Ok(())
     }
 
-    fn step(&self, action: usize, nes: &mut Nes, episode: &mut Episode, out: &mut [u8]) -> Outcome {
+    fn step(&self, held: Held, nes: &mut Nes, episode: &mut Episode, out: &mut [u8]) -> Outcome {
         let rules = &self.rules;
-        let (mut outcome, mut last_but_one) = (Outcome::default(), Vec::new());
-        let score = self.score(nes);
+        let goals = &rules.goals;
+        let mut outcome = Outcome::default();
+        let mut is_game_over = false;
+        let mut last_but_one = Vec::new();
+        let mut before = Vec::new();
+        let mut after = Vec::new();
+        goals.read(&nes.console, &mut after);
         for left in (0..rules.frameskip).rev() {
             if rules.maxpool && left == 0 {
                 last_but_one.resize(self.view_size, 0);
                 rules.view.write(nes, &mut last_but_one);
             }
             if episode.random.rand_float() >= rules.stickiness {
-                nes.console.set_held(rules.actions[action]);
+                nes.console.set_held(held);
             }
-            self.run_frame(nes, left <= u32::from(rules.maxpool));
+            self.run_frame(nes, episode, left <= u32::from(rules.maxpool));
             // The step runs on past an ending, to be seen; but a game may then clear its score.
-            if !outcome.terminated {
-                outcome.reward = self.score(nes) - score;
-                outcome.terminated = (rules.endings.iter()).any(|it| it.holds(&nes.console));
+            if !is_game_over {
+                mem::swap(&mut before, &mut after);
+                goals.read(&nes.console, &mut after);
+                for (player, reward) in outcome.rewards.iter_mut().enumerate() {
+                    *reward += goals.reward(player, &before, &after);
+                }
+                is_game_over = goals.ending.holds(&before, &after);
+                outcome.terminated |= is_game_over || goals.life_ending.holds(&before, &after);
             }
         }
         episode.frames += u64::from(rules.frameskip);
         outcome.truncated = rules.max_frames.is_some_and(|most| episode.frames >= most);
+        episode.next_start = if outcome.terminated && !is_game_over && !outcome.truncated {
+            NextStart::NextLife
+        } else {
+            NextStart::Task
+        };
 
         let (older, newest) = out.split_at_mut(out.len() - self.view_size);
         if !older.is_empty() {
@@ -192,16 +191,13 @@ impl Task {
         outcome
     }
 
-    fn run_frame(&self, nes: &mut Nes, is_observed: bool) {
+    fn run_frame(&self, nes: &mut Nes, episode: &mut Episode, is_observed: bool) {
+        if let Some(recording) = &mut episode.recording {
+            recording.add_frame(&nes.console);
+        }
         nes.run_frame(Outputs {
             video: is_observed && self.rules.view.is_picture(),
             audio: false,
         });
-    }
-
-    fn score(&self, nes: &Nes) -> f64 {
-        let weighted =
-            |&(number, weight): &(Number, f64)| number.read(&nes.console) as f64 * weight;
-        self.rules.rewards.iter().map(weighted).sum()
     }
 }

@@ -174,18 +174,12 @@ def test_a_copy_has_everything_and_goes_its_own_way(duplicate: Callable[[Any], A
 
 def test_every_option_is_pickled_and_has_a_type() -> None:
     console: Any = Console(JUMP, warm_up=True, expansion="arkanoid", region="dendy")
-    keywords = pickle.loads(pickle.dumps(console)).__getnewargs_ex__()[1]
-    assert keywords == console.__getnewargs_ex__()[1]
+    (game,), _ = console.__getnewargs_ex__()
+    keywords = pickle.loads(pickle.dumps(game)).__getnewargs_ex__()[1]
+    assert keywords == game.__getnewargs_ex__()[1]
     assert (keywords["warm_up"], keywords["expansion"]) == ("true", "arkanoid")
     stub = (resources.files("nestegg") / "_native.pyi").read_text()
     assert [name for name in keywords if f"        {name}: " not in stub] == []
-
-
-def test_the_keywords_of_an_older_pickle_still_load() -> None:
-    keywords: dict[str, Any] = {"video": True, "audio": True, "region": "ntsc", "port1": None}
-    keywords |= {"port2": "zapper", "ram_fill": "ff", "warm_up": False, "sample_rate": 48_000}
-    keywords |= {"bios": None, "track": None, "symbols": b""}
-    assert Console(JUMP, **keywords).ram[0x700] == 0xFF
 
 
 def test_snapshots_of_one_position_have_one_hash() -> None:

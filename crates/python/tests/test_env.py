@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from programs import FRAMES, INTO_PLAY, JUMP, PAD, PROBE, playing_jump, running_probe
 
-from nestegg import ACTION_SETS, Buttons, NesEnv, Ram, StateError
+from nestegg import ACTION_SETS, Buttons, Change, Console, NesEnv, Ram, StateError
 
 BUSY: dict[str, Any] = {
     "start_script": INTO_PLAY,
@@ -148,6 +148,111 @@ def test_rewards_and_endings(reward: Any, terminated: Any, rewards: list[float])
     assert steps == list(zip(rewards, [False, False, True], strict=True))
 
 
+@pytest.mark.parametrize(
+    ("reward", "total"),
+    [
+        (FRAMES, 600 - 512),
+        (Change(FRAMES, wrap=True), 600),
+        (Change(FRAMES, losses=False), 600 - 2),
+        ({Change(FRAMES, gains=False): 2}, -4 * 255),
+        (Change(FRAMES, wrap=240), 600 - 2 * 16),
+    ],
+)
+def test_a_reward_can_wrap_or_leave_out_losses(reward: Any, total: int) -> None:
+    console = running_probe()
+    console.poke(FRAMES, 0)
+    env = NesEnv(console, reward=reward, obs_type="ram", frameskip=200)
+    env.reset()
+    assert sum(env.step(0)[1] for _ in range(3)) == total
+
+
+def test_an_ending_that_holds_only_before_the_first_frame_is_allowed() -> None:
+    console = running_probe()
+    console.poke(FRAMES, 0)
+    env = NesEnv(console, terminated=(FRAMES, "==", 0), frameskip=128)
+    env.reset()
+    assert [env.step(0)[2] for _ in range(2)] == [False, True]
+
+
+def test_np_random_drives_the_episodes() -> None:
+    def episode(env: NesEnv, seed: int | None = None) -> bytes:
+        return env.reset(seed=seed)[0].tobytes() + trace(env)
+
+    first, second = NesEnv(JUMP, **BUSY), NesEnv(JUMP, **BUSY)
+    assert episode(first) == episode(second, first.np_random_seed)
+    episode(first)
+    first.np_random, second.np_random = np.random.default_rng(5), np.random.default_rng(5)
+    assert episode(first) == episode(second)
+
+
+def test_sticky_rollouts_from_one_state_differ_but_a_seed_fixes_them() -> None:
+    def rollouts() -> list[bytes]:
+        env = NesEnv(JUMP, **BUSY)
+        env.reset(seed=0)
+        state, traces = env.clone_state(), []
+        for _ in range(4):
+            env.restore_state(state)
+            traces.append(trace(env))
+        return traces
+
+    assert len(set(rollouts())) == 4
+    assert rollouts() == rollouts()
+
+
+def test_info_shows_named_numbers() -> None:
+    env = NesEnv(running_probe(), actions=["a+b"], info={"held": PAD, "both": Ram(FRAMES, 2)})
+    start = env.console.peek(FRAMES)
+    assert env.reset()[1] == {"held": 0, "both": start, "episode_frame_number": 0}
+    assert env.step(0)[4] == {"held": 3, "both": 0x304 + start, "episode_frame_number": 4}
+
+
+@pytest.mark.parametrize("terminated", [(FRAMES, ">=", 10), is_late])
+def test_a_lost_life_ends_the_episode_but_not_the_game(terminated: Any) -> None:
+    console = running_probe()
+    console.poke(FRAMES, 0)
+    # The controller's byte stands for the lives, so letting go of A loses one.
+    env = NesEnv(console, actions=["-", "a"], episodic_life=PAD, terminated=terminated, frameskip=3)
+    env.reset()
+    assert [env.step(action)[2] for action in (1, 0)] == [False, True]
+    env = pickle.loads(pickle.dumps(env))
+    seeded = copy.deepcopy(env)
+    env.reset()
+    seeded.reset(seed=0)
+    assert (env.console.peek(FRAMES), seeded.console.peek(FRAMES)) == (6, 0)
+    assert [env.step(action)[2] for action in (1, 0)] == [False, True]
+    env.reset()
+    assert env.console.peek(FRAMES) == 0
+
+
+def test_each_reset_can_have_its_own_start() -> None:
+    console, starts = running_probe(), []
+    for mark in range(3):
+        console.poke(9, mark)
+        starts.append(console.snapshot())
+    env = pickle.loads(pickle.dumps(NesEnv(PROBE, start=starts, obs_type="ram")))
+    assert {env.reset(seed=seed)[0][9] for seed in range(30)} == {0, 1, 2}
+    console.poke(9, 7)
+    assert env.reset(options={"start": console.save_state()})[0][9] == 7
+    assert env.reset()[0][9] < 3
+
+
+def test_a_recording_replays_the_episode_with_its_sticky_actions(tmp_path: Path) -> None:
+    env = NesEnv(JUMP, record=True, **BUSY)
+    env.reset(seed=3)
+    trace(env)
+    env.reset()
+    trace(env, 60)
+    env = pickle.loads(pickle.dumps(env))
+    trace(env, 1)
+    env.recording().save(tmp_path / "run.1")
+    console = Console(JUMP, audio=False)
+    console.load_state(tmp_path / "run.1.state")
+    start = console.frame_count
+    console.play(tmp_path / "run.1.in")
+    assert console.frame_count - start == env.recording().frames >= 244
+    assert console.snapshot().position_hash == env.console.snapshot().position_hash
+
+
 def test_an_episode_is_truncated_by_its_frames() -> None:
     env = NesEnv(PROBE, max_num_frames_per_episode=8)
     for _ in range(2):
@@ -162,7 +267,7 @@ def test_a_copy_or_a_restored_state_goes_on_alike() -> None:
     env = NesEnv(JUMP, **BUSY)
     env.reset(seed=0)
     trace(env)
-    twins, state = [copy.deepcopy(env), pickle.loads(pickle.dumps(env))], env.clone_state()
+    twins, state = [copy.deepcopy(env), pickle.loads(pickle.dumps(env))], env.clone_state(True)
     expected = trace(env), env.reset()[0].tobytes()
     env.restore_state(pickle.loads(pickle.dumps(state)))
     for twin in [*twins, env]:
@@ -188,6 +293,16 @@ def test_a_copy_or_a_restored_state_goes_on_alike() -> None:
         ({"reward": Ram(0, 1, "BCD")}, "encoding must be one of"),  # type: ignore[arg-type]
         ({"terminated": (0, "=", 1)}, "a comparison must be one of"),
         ({"terminated": "lives == 0"}, "terminated must be like"),
+        ({"terminated": (0, "==", -1)}, "never hold.*signed"),
+        ({"terminated": (0, ">", 255)}, "from 0 to 255"),
+        ({"terminated": (Ram(0, 2, "digits"), ">=", 100)}, "from 0 to 99"),
+        ({"terminated": [(5, "==", 1), (6, "<", 9)]}, r"\$0006 already holds at the start"),
+        ({"reward": 0x5000}, r"no RAM at \$5000"),
+        ({"reward": Ram(0x7FFF, 2)}, r"no RAM at \$8000"),
+        ({"info": {"status": 0x2002}}, r"no RAM at \$2002"),
+        ({"reward": Change(0, wrap=300)}, "wrap must be from 2 to 256"),
+        ({"reward": Change(0, gains=False, losses=False)}, "never a reward"),
+        ({"start": []}, "empty list"),
         ({"start": b"hello"}, "not a nestegg state"),
         ({"render_mode": "human"}, "rgb_array"),
     ],

@@ -3,12 +3,13 @@ import pickle
 import sys
 from typing import Any
 
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
-from programs import FRAMES, PROBE, running_probe
+from programs import FRAMES, PAD, PROBE, running_probe
 
 from nestegg import NesEnv, NesVectorEnv
 
@@ -17,6 +18,7 @@ COUNT = 5
 UNEVEN = {"noop_max": 30, "repeat_action_probability": 0.3, "max_num_frames_per_episode": 24}
 STYLES: list[dict[str, Any]] = [
     {"obs_type": "ram", "stack_num": 2, "reward": FRAMES, "terminated": (FRAMES, ">", 35)},
+    {"obs_type": "ram", "episodic_life": PAD, "info": {"count": FRAMES, "held": PAD}},
     {"img_height": 8, "img_width": 8, "frameskip": 3, "maxpool": True},
     {
         "obs_type": "ram",
@@ -50,6 +52,44 @@ def test_it_gives_what_gymnasiums_own_gives(
             assert data_equivalence(resets[0], resets[1], exact=True)
     assert endings > COUNT
     ours.close()
+
+
+def test_make_vec_takes_a_limit_on_steps() -> None:
+    envs = gymnasium.make_vec("nestegg/Jump-v0", 2, max_episode_steps=3, frameskip=5)
+    envs.reset()
+    assert [envs.step([0, 0])[3].all() for _ in range(7)] == [0, 0, 1, 0, 0, 0, 1]
+
+
+def test_np_random_drives_the_episodes() -> None:
+    first, second = (NesVectorEnv(running_probe(), 9, obs_type="ram", noop_max=99) for _ in "12")
+    assert np.array_equal(first.reset()[0], second.reset(seed=first.np_random_seed)[0])
+    first.reset()
+    first.np_random, second.np_random = np.random.default_rng(5), np.random.default_rng(5)
+    assert np.array_equal(first.reset()[0], second.reset()[0])
+
+
+def test_each_environment_can_have_its_own_start() -> None:
+    console = running_probe()
+    envs = NesVectorEnv(console, 2, obs_type="ram")
+    console.poke(9, 7)
+    assert envs.reset(options={"start": [None, console.snapshot()]})[0][:, 9].tolist() == [0, 7]
+    assert envs.reset(options={"start": console.save_state()})[0][:, 9].tolist() == [7, 7]
+
+
+@pytest.mark.parametrize("terminated", [(PAD, "==", 1), lambda memory: memory[PAD] == 1])
+def test_ctrl_c_in_a_step_loses_no_ending(terminated: Any) -> None:
+    def interrupt(_frame: object, event: str, function: Any) -> None:
+        # Python raises a pending KeyboardInterrupt as soon as Rust returns.
+        if event == "c_return" and function.__name__ == "run_all":
+            raise KeyboardInterrupt
+
+    envs = NesVectorEnv(running_probe(), 2, actions=["-", "a"], terminated=terminated)
+    envs.reset()
+    sys.setprofile(interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        envs.step([0, 1])
+    sys.setprofile(None)
+    assert envs.step([0, 0])[4]["episode_frame_number"].tolist() == [8, 0]
 
 
 def test_it_pickles_small_and_goes_on_alike() -> None:

@@ -153,16 +153,18 @@ pub(super) fn number(value: &Bound<'_, PyAny>, symbols: &Symbols) -> PyResult<Nu
     ];
     let is_plain = value.is_instance_of::<PyString>() || value.is_instance_of::<PyInt>();
     if is_plain || !value.hasattr("encoding")? {
-        return Ok(Number {
-            address: address(value, symbols)?,
-            size: 1,
-            encoding: Encoding::Unsigned,
-            is_big_endian: false,
-        });
+        return Ok(Number::byte(address(value, symbols)?));
     }
     let encoding: String = value.getattr("encoding")?.extract()?;
     let encoding = choose("encoding", &encoding, &ENCODINGS)?;
+    // Only the variables of a stable-retro integration have one.
+    let mask = value.getattr_opt("mask")?;
     Ok(Number {
+        wraps_digits: mask.is_some(),
+        mask: match mask {
+            Some(mask) => mask.extract()?,
+            None => -1,
+        },
         address: address(&value.getattr("address")?, symbols)?,
         size: within("size", &value.getattr("size")?, 1..=Number::MAX_SIZE)?,
         encoding,

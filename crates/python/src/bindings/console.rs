@@ -1,19 +1,21 @@
-//! `nestegg.Console` and `nestegg.Snapshot`.
+//! `nestegg.Console`.
 
 use std::sync::Arc;
 
-use nestegg::{Cheat, Frame};
-use nestegg_play::{InputScript, NamedCheat};
-use numpy::{PyArray1, PyArray3, PyArrayMethods};
+use nestegg::{Buttons, Cheat, Frame, Registers};
+use nestegg_play::{Input, InputScript, NamedCheat};
+use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadwriteArray1, PyReadwriteArray3};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyTuple};
 
 use super::arguments::{self, File, in_file, value_error, within};
 use super::loaded::Loaded;
+use super::snapshot::Snapshot;
 use super::state_error;
+use super::stop::{self, Stop};
 use crate::view::PALETTE;
-use crate::{Nes, Outputs};
+use crate::{Nes, Outputs, fceumm};
 
 /// Far more than the state of any board.
 const MAX_STATE_SIZE: usize = 64 << 20;
@@ -32,7 +34,7 @@ type Pickled<Bytes> = (Bytes, Option<Bytes>, Vec<String>);
 pub(super) struct Console {
     /// In a box, since Python aligns objects less than it needs.
     pub(super) nes: Box<Nes>,
-    pub(super) loaded: Arc<Loaded>,
+    loaded: Arc<Py<Loaded>>,
     /// Whether frames are drawn.
     #[pyo3(get, set)]
     video: bool,
@@ -44,29 +46,20 @@ pub(super) struct Console {
 #[pymethods]
 impl Console {
     #[new]
-    #[pyo3(signature = (
-        rom, *, symbols=None, bios=None, track=None, video=true, audio=true, sample_rate=None,
-        **options,
-    ))]
-    #[expect(clippy::too_many_arguments, reason = "they are keywords")]
+    #[pyo3(signature = (rom, *, video=true, audio=true, **options))]
     fn new(
         rom: &Bound<'_, PyAny>,
-        symbols: Option<&Bound<'_, PyAny>>,
-        bios: Option<&Bound<'_, PyAny>>,
-        track: Option<&Bound<'_, PyAny>>,
         video: bool,
         audio: bool,
-        sample_rate: Option<&Bound<'_, PyAny>>,
         options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
-        let mut setup = arguments::setup(options)?;
-        if let Some(rate) = sample_rate {
-            setup.sample_rate = within("sample_rate", rate, 1000..=768_000)?;
-        }
-        let loaded = Loaded::open(rom, symbols, bios, track, setup)?;
+        let loaded = match rom.cast::<Loaded>() {
+            Ok(loaded) => loaded.clone(),
+            Err(_) => (rom.py().get_type::<Loaded>().call((rom,), options)?).cast_into()?,
+        };
         Ok(Self {
-            nes: Box::new(Nes::new(loaded.game.power_on(&loaded.setup))),
-            loaded: Arc::new(loaded),
+            nes: loaded.get().power_on(),
+            loaded: Arc::new(loaded.unbind()),
             video,
             audio,
         })
@@ -118,6 +111,48 @@ impl Console {
         self.run(py, frames, Some(&script))
     }
 
+    /// Runs until the CPU is about to execute one of the addresses in `execute`, or has read or
+    /// written one in `read` or `write`. Returns `None` if `frames` frames end first.
+    #[pyo3(signature = (*, execute=None, read=None, write=None, frames=600))]
+    fn run_until(
+        &mut self,
+        py: Python<'_>,
+        execute: Option<&Bound<'_, PyAny>>,
+        read: Option<&Bound<'_, PyAny>>,
+        write: Option<&Bound<'_, PyAny>>,
+        frames: u64,
+    ) -> PyResult<Option<Stop>> {
+        let breakpoints = stop::breakpoints(execute, read, write, &self.loaded().symbols)?;
+        let outputs = Outputs {
+            video: self.video,
+            audio: self.audio,
+        };
+        for _ in 0..frames {
+            let stop = py.detach(|| self.nes.run_until(&breakpoints, outputs));
+            if let Some(stop) = Stop::new(stop, &self.nes.console) {
+                return Ok(Some(stop));
+            }
+            py.check_signals()?;
+        }
+        Ok(None)
+    }
+
+    /// Runs a frame for `nes_py`, whose users read and write `ram` between frames.
+    fn _run_frame_with_ram(
+        &mut self,
+        first: u8,
+        second: u8,
+        mut ram: PyReadwriteArray1<'_, u8>,
+    ) -> PyResult<()> {
+        let py = ram.py();
+        let ram: &mut [u8; 2048] = ram.as_slice_mut()?.try_into()?;
+        *self.nes.console.ram_mut() = *ram;
+        Input::from([first, second].map(Buttons::from_bits_retain)).apply(&mut self.nes.console);
+        self.run(py, 1, None)?;
+        *ram = *self.nes.console.ram();
+        Ok(())
+    }
+
     /// Presses the reset button.
     fn reset(&mut self) {
         self.nes.console.reset();
@@ -166,6 +201,12 @@ impl Console {
         PyArray1::from_vec(py, rgb).reshape([Frame::HEIGHT, Frame::WIDTH, 3])
     }
 
+    /// Writes the picture into an array of 240x256x3 bytes, which saves clearing a new one.
+    fn _write_picture(&mut self, mut out: PyReadwriteArray3<'_, u8>) -> PyResult<()> {
+        self.nes.picture().write_rgb(&PALETTE, out.as_slice_mut()?);
+        Ok(())
+    }
+
     /// The picture as a PNG file.
     fn png(&mut self) -> PyResult<Vec<u8>> {
         let mut file = Vec::new();
@@ -191,7 +232,7 @@ impl Console {
     /// Samples a second.
     #[getter]
     fn sample_rate(&self) -> u32 {
-        self.loaded.setup.sample_rate
+        self.loaded().setup.sample_rate
     }
 
     /// A read-only copy of the 2 KiB of RAM.
@@ -202,25 +243,64 @@ impl Console {
 
     /// RAM by its addresses: the console's, and the cartridge's from $6000 if it has any.
     #[getter]
-    fn memory<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+    fn memory<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
         let console = &self.nes.console;
-        let mut memory = console.ram().to_vec();
-        if !console.cartridge().work_ram().is_empty() {
-            let window = self.loaded.game.ram_window();
-            memory.resize(window.start, 0);
-            memory.extend(window.map(|address| console.peek(address as u16)));
+        let work_ram = console.cartridge().work_ram();
+        if work_ram.is_empty() {
+            return Ok(PyBytes::new(py, console.ram()));
         }
-        PyBytes::new(py, &memory)
+        let window = self.loaded().game.ram_window();
+        PyBytes::new_with(py, window.end, |memory| {
+            memory[..2048].copy_from_slice(self.nes.console.ram());
+            self.nes
+                .read_work_ram(window.start as u16, &mut memory[window.start..]);
+            Ok(())
+        })
+    }
+
+    /// A read-only copy of the sprites' memory: 64 rows of Y, tile, attributes and X.
+    #[getter]
+    fn oam<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u8>>> {
+        read_only(py, self.nes.console.ppu().oam()).reshape([64, 4])
+    }
+
+    /// A read-only copy of what the PPU sees at $0000-$3FFF: tiles, nametables and the palette.
+    #[getter]
+    fn video_memory<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u8>> {
+        let peek = |address| self.nes.console.peek_video(address);
+        read_only(py, &(0..0x4000).map(peek).collect::<Vec<_>>())
+    }
+
+    /// The CPU's registers: a, x, y, s, p and pc.
+    #[getter]
+    fn registers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let Registers { a, x, y, s, pc, p } = self.nes.console.registers();
+        let bytes = [("a", a), ("x", x), ("y", y), ("s", s), ("p", p.bits())];
+        let registers = bytes.into_py_dict(py)?;
+        registers.set_item("pc", pc)?;
+        Ok(registers)
+    }
+
+    /// The number of the cartridge's mapper.
+    #[getter]
+    fn mapper(&self) -> u16 {
+        self.nes.console.cartridge().header().mapper
+    }
+
+    /// The ROM file.
+    #[getter]
+    fn _rom(&self) -> &[u8] {
+        &self.loaded().rom
     }
 
     /// The address that a symbol stands for.
     fn address(&self, name: &Bound<'_, PyAny>) -> PyResult<u16> {
-        arguments::address(name, &self.loaded.symbols)
+        arguments::address(name, &self.loaded().symbols)
     }
 
     /// The byte at an address or a symbol, or the number that a `Ram` describes.
     fn peek(&self, place: &Bound<'_, PyAny>) -> PyResult<i128> {
-        Ok(arguments::number(place, &self.loaded.symbols)?.read(&self.nes.console))
+        Ok(arguments::number(place, &self.loaded().symbols)?.read(&self.nes.console))
     }
 
     /// Changes a byte of the console's or the cartridge's RAM.
@@ -259,14 +339,11 @@ impl Console {
         } else {
             self.nes.console.snapshot()
         };
-        Snapshot {
-            hardware: Box::new(hardware),
-            loaded: self.loaded.clone(),
-        }
+        Snapshot::of(hardware, self.loaded.clone())
     }
 
     /// Goes back to a snapshot of any console with this game.
-    fn restore(&mut self, snapshot: &Snapshot) -> PyResult<()> {
+    pub(super) fn restore(&mut self, snapshot: &Snapshot) -> PyResult<()> {
         self.nes.restore(&snapshot.hardware).map_err(state_error)
     }
 
@@ -278,11 +355,21 @@ impl Console {
     /// Goes back to a state, from a path or bytes.
     fn load_state(&mut self, state: &Bound<'_, PyAny>) -> PyResult<()> {
         let file = File::read("state", state, MAX_STATE_SIZE)?;
-        let Loaded { game, setup, .. } = &*self.loaded;
+        let Loaded { game, setup, .. } = self.loaded.get();
         (game.load_state(&mut self.nes.console, setup, &file.bytes))
             .map_err(|error| state_error(in_file(&file.name(), error)))?;
         self.nes.forget_picture();
         Ok(())
+    }
+
+    /// Loads a save state of stable-retro, and says whether it has cartridge RAM.
+    fn _load_fceumm_state(&mut self, state: &[u8]) -> PyResult<bool> {
+        let state = fceumm::State::parse(state).map_err(state_error)?;
+        let mut nes = self.loaded().power_on();
+        state.load(&mut nes.console).map_err(state_error)?;
+        nes.forget_picture();
+        self.nes = nes;
+        Ok(state.has_work_ram())
     }
 
     fn __copy__(&self) -> Self {
@@ -293,12 +380,12 @@ impl Console {
         self.clone()
     }
 
-    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((&[u8],), Bound<'py, PyDict>)> {
+    fn __getnewargs_ex__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<((&Py<Loaded>,), Bound<'py, PyDict>)> {
         let keywords = [("video", self.video), ("audio", self.audio)].into_py_dict(py)?;
-        self.loaded.add_keywords(&keywords)?;
-        // The region may have come from the file's name, which a pickle does not keep.
-        keywords.set_item("region", self.region())?;
-        Ok(((&self.loaded.rom[..],), keywords))
+        Ok(((&self.loaded,), keywords))
     }
 
     fn __getstate__(&self) -> Pickled<Vec<u8>> {
@@ -308,12 +395,7 @@ impl Console {
 
     fn __setstate__(&mut self, pickled: Pickled<PyBackedBytes>) -> PyResult<()> {
         let (state, picture, cheats) = pickled;
-        self.nes.console.load_state(&state).map_err(state_error)?;
-        match picture.as_deref().map(Frame::from_bytes) {
-            Some(Some(frame)) => self.nes.set_picture(&frame),
-            Some(None) => return Err(state_error("the picture is damaged")),
-            None => self.nes.forget_picture(),
-        }
+        unpickle(&mut self.nes, &state, picture.as_deref())?;
         self.set_cheats(cheats)
     }
 
@@ -324,6 +406,10 @@ impl Console {
 }
 
 impl Console {
+    pub(super) fn loaded(&self) -> &Loaded {
+        self.loaded.get()
+    }
+
     fn run(&mut self, py: Python<'_>, frames: u64, script: Option<&InputScript>) -> PyResult<()> {
         for first in (0..frames).step_by(STRETCH as usize) {
             py.detach(|| {
@@ -349,7 +435,7 @@ impl Console {
         let refuse = |message: String| value_error(in_file(&name, message));
         let mut script = InputScript::parse_named(&name, &file.bytes)
             .map_err(|error| refuse(error.to_string()))?;
-        let (console, mut setup) = (&self.nes.console, self.loaded.setup.clone());
+        let (console, mut setup) = (&self.nes.console, self.loaded().setup.clone());
         script.settle(&mut setup);
         if let Some(region) = setup.region.filter(|&region| region != console.region()) {
             let message = format!("it was made for {region}; give the console that `region`");
@@ -373,48 +459,19 @@ impl Console {
 }
 
 /// A copy that refuses writes, which would otherwise be lost without a word.
-fn read_only<'py>(py: Python<'py>, bytes: &[u8]) -> Bound<'py, PyArray1<u8>> {
+pub(super) fn read_only<'py>(py: Python<'py>, bytes: &[u8]) -> Bound<'py, PyArray1<u8>> {
     let array = PyArray1::from_slice(py, bytes);
     array.readwrite().make_nonwriteable();
     array
 }
 
-/// A moment of a console, in memory.
-#[pyclass(module = "nestegg", frozen)]
-pub(super) struct Snapshot {
-    hardware: Box<nestegg::Snapshot>,
-    loaded: Arc<Loaded>,
-}
-
-#[pymethods]
-impl Snapshot {
-    /// A read-only copy of the 2 KiB of RAM.
-    #[getter]
-    fn ram<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u8>> {
-        read_only(py, self.hardware.ram())
+/// Puts a pickle's save state and picture into a console.
+pub(super) fn unpickle(nes: &mut Nes, state: &[u8], picture: Option<&[u8]>) -> PyResult<()> {
+    nes.console.load_state(state).map_err(state_error)?;
+    match picture.map(Frame::from_bytes) {
+        Some(Some(frame)) => nes.set_picture(&frame),
+        Some(None) => return Err(state_error("the picture is damaged")),
+        None => nes.forget_picture(),
     }
-
-    /// A hash on which equal positions merge. One wait loop can give a few of them.
-    #[getter]
-    fn position_hash(&self) -> u64 {
-        self.hardware.position_hash()
-    }
-
-    /// It travels as a console, and is taken again at the other end.
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Console,))> {
-        let mut nes = Box::new(Nes::new(self.loaded.game.power_on(&self.loaded.setup)));
-        nes.restore(&self.hardware).map_err(state_error)?;
-        let console = Console {
-            nes,
-            loaded: self.loaded.clone(),
-            video: true,
-            audio: false,
-        };
-        let take = py.import("operator")?.getattr("methodcaller")?;
-        Ok((take.call1(("snapshot",))?, (console,)))
-    }
-
-    fn __deepcopy__(this: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
-        this
-    }
+    Ok(())
 }

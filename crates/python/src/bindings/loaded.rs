@@ -9,14 +9,19 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::RomError;
-use super::arguments::{File, in_file, value_error, within};
+use super::arguments::{self, File, in_file, value_error, within};
+use crate::Nes;
 
 /// The debug file of a 512 KiB game is about a third of it.
 const MAX_SYMBOLS_SIZE: usize = 128 << 20;
 
 /// A game, with the user's choices and its symbols.
+///
+/// It is a Python object so that a pickle of many consoles or snapshots holds it only once.
+#[pyclass(module = "nestegg._native", frozen)]
 pub(super) struct Loaded {
-    pub(super) game: Game,
+    /// In a box, since Python aligns objects less than it needs.
+    pub(super) game: Box<Game>,
     pub(super) setup: Setup,
     pub(super) symbols: Symbols,
     pub(super) rom: Vec<u8>,
@@ -25,15 +30,23 @@ pub(super) struct Loaded {
     track: Option<usize>,
 }
 
+#[pymethods]
 impl Loaded {
     /// With no `symbols` or `bios`, those beside the ROM are taken.
-    pub(super) fn open(
+    #[new]
+    #[pyo3(signature = (rom, *, symbols=None, bios=None, track=None, sample_rate=None, **options))]
+    fn new(
         rom: &Bound<'_, PyAny>,
         symbols: Option<&Bound<'_, PyAny>>,
         bios: Option<&Bound<'_, PyAny>>,
         track: Option<&Bound<'_, PyAny>>,
-        setup: Setup,
+        sample_rate: Option<&Bound<'_, PyAny>>,
+        options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
+        let mut setup = arguments::setup(options)?;
+        if let Some(rate) = sample_rate {
+            setup.sample_rate = within("sample_rate", rate, 1000..=768_000)?;
+        }
         let File { path, bytes } = File::read("rom", rom, Cartridge::MAX_FILE_SIZE)?;
         let name = path.as_deref().unwrap_or("".as_ref()).to_string_lossy();
         let refuse = |error| RomError::new_err(in_file(&name, error));
@@ -55,7 +68,7 @@ impl Loaded {
             (None, None) => Default::default(),
         };
         Ok(Self {
-            game,
+            game: Box::new(game),
             setup,
             symbols,
             rom,
@@ -65,15 +78,26 @@ impl Loaded {
         })
     }
 
-    /// Adds the keywords of `Console` that load the same again from the ROM's bytes.
-    pub(super) fn add_keywords(&self, keywords: &Bound<'_, PyDict>) -> PyResult<()> {
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((&[u8],), Bound<'py, PyDict>)> {
+        let keywords = PyDict::new(py);
         for option in ConsoleOption::ALL {
             keywords.set_item(option.name, option.get(&self.setup))?;
         }
         keywords.set_item("sample_rate", self.setup.sample_rate)?;
         keywords.set_item("bios", self.bios.as_deref())?;
         keywords.set_item("track", self.track)?;
-        keywords.set_item("symbols", &self.symbol_file[..])
+        keywords.set_item("symbols", &self.symbol_file[..])?;
+        // The region may have come from the file's name, which a pickle does not keep.
+        let region = self.setup.region.unwrap_or(self.game.region());
+        keywords.set_item("region", region.to_string().to_lowercase())?;
+        Ok(((&self.rom[..],), keywords))
+    }
+}
+
+impl Loaded {
+    /// A console that has just been switched on.
+    pub(super) fn power_on(&self) -> Box<Nes> {
+        Box::new(Nes::new(self.game.power_on(&self.setup)))
     }
 }
 

@@ -1,14 +1,14 @@
 //! Checking `NesEnv`'s options.
 
-use std::cmp::Ordering;
-
-use nestegg::{Frame, Held, Port};
+use nestegg::{Buttons, Frame, Held, Port};
+use nestegg_play::Input;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::arguments::{self, choose, value_error, within};
 use super::console::Console;
-use crate::{Condition, Kind, Number, Rules, View};
+use super::goals;
+use crate::{Crop, Kind, Rules, View};
 
 /// With this many frames at most, Ctrl+C never waits long.
 const MOST_FRAMES: u32 = 10_000;
@@ -20,26 +20,36 @@ const KINDS: [(&str, Kind); 3] = [
     ("ram", Kind::Ram),
 ];
 
-type Comparison = fn(Ordering) -> bool;
+/// An option that may be `None`, or missing, as later ones are from a stored pickle.
+pub(super) fn optional<'py>(
+    options: &Bound<'py, PyDict>,
+    name: &str,
+) -> PyResult<Option<Bound<'py, PyAny>>> {
+    Ok(options.get_item(name)?.filter(|value| !value.is_none()))
+}
 
-const COMPARISONS: [(&str, Comparison); 6] = [
-    ("==", Ordering::is_eq),
-    ("!=", Ordering::is_ne),
-    ("<", Ordering::is_lt),
-    ("<=", Ordering::is_le),
-    (">", Ordering::is_gt),
-    (">=", Ordering::is_ge),
-];
+/// The items of an [`optional`] list.
+pub(super) fn list<'py>(
+    options: &Bound<'py, PyDict>,
+    name: &str,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    match optional(options, name)? {
+        Some(items) => items.extract(),
+        None => Ok(Vec::new()),
+    }
+}
 
 pub(super) fn read(options: &Bound<'_, PyDict>, console: &Console) -> PyResult<Rules> {
     let get = |name: &str| options.as_any().get_item(name);
     let frames = |name, least| within(name, &get(name)?, least..=MOST_FRAMES);
     let size = |name, most| within(name, &get(name)?, 1..=most);
-    let list = |name| get(name)?.extract::<Vec<Bound<'_, PyAny>>>();
+    let is_on = |name| match optional(options, name)? {
+        Some(value) => value.is_truthy(),
+        None => Ok(false),
+    };
 
     let limit = get("max_num_frames_per_episode")?;
-    let rules = Rules {
-        actions: collect(list("actions")?, |it| action(it, console))?,
+    let mut rules = Rules {
         frameskip: frames("frameskip", 1)?,
         stickiness: get("repeat_action_probability")?.extract()?,
         noop_max: frames("noop_max", 0)?,
@@ -50,15 +60,28 @@ pub(super) fn read(options: &Bound<'_, PyDict>, console: &Console) -> PyResult<R
             kind: choose("obs_type", &get("obs_type")?.to_string(), &KINDS)?,
             width: size("img_width", Frame::WIDTH)?,
             height: size("img_height", Frame::HEIGHT)?,
+            crop: None,
         },
-        maxpool: get("maxpool")?.is_truthy()?,
+        maxpool: is_on("maxpool")?,
         stack: size("stack_num", MOST_LAYERS)?,
-        rewards: collect(list("rewards")?, |it| reward(it, console))?,
-        endings: collect(list("endings")?, |it| ending(it, console))?,
+        goals: goals::read(options, console)?,
+        records: is_on("record")?,
     };
-    if rules.actions.is_empty() {
-        Err(value_error("there must be at least one action"))
-    } else if !(0.0..=1.0).contains(&rules.stickiness) {
+    if rules.view.kind == Kind::Ram && is_on("cartridge_ram")? {
+        rules.view.kind = Kind::AllRam;
+    }
+    if let Some(crop) = optional(options, "crop")?
+        && rules.view.is_picture()
+        && rules.view.is_whole()
+    {
+        let [left, top, width, height]: [Bound<'_, PyAny>; 4] = crop.extract()?;
+        let left = within("the crop's left", &left, 0..=Frame::WIDTH - 1)?;
+        let top = within("the crop's top", &top, 0..=Frame::HEIGHT - 1)?;
+        rules.view.width = within("the crop's width", &width, 1..=Frame::WIDTH - left)?;
+        rules.view.height = within("the crop's height", &height, 1..=Frame::HEIGHT - top)?;
+        rules.view.crop = Some(Crop { left, top });
+    }
+    if !(0.0..=1.0).contains(&rules.stickiness) {
         Err(value_error("repeat_action_probability must be from 0 to 1"))
     } else if !rules.view.is_picture() && (rules.maxpool || !rules.view.is_whole()) {
         Err(value_error("RAM cannot be max-pooled or resized"))
@@ -77,11 +100,45 @@ fn ignores_the_pads(mut console: nestegg::Console) -> bool {
     console.buttons(Port::One) != others
 }
 
-fn collect<T>(
-    items: Vec<Bound<'_, PyAny>>,
-    read: impl Fn(&Bound<'_, PyAny>) -> PyResult<T>,
-) -> PyResult<Vec<T>> {
-    items.iter().map(read).collect()
+/// What an action's number stands for.
+pub(super) enum Actions {
+    /// An index into a list.
+    Listed(Vec<Held>),
+    /// The buttons of controller 1 in the low byte, and those of controller 2 in the high one.
+    Buttons,
+}
+
+impl Actions {
+    pub(super) fn read(options: &Bound<'_, PyDict>, console: &Console) -> PyResult<Self> {
+        if optional(options, "actions")?.is_none() {
+            return Ok(Self::Buttons);
+        }
+        let actions = list(options, "actions")?;
+        if actions.is_empty() {
+            return Err(value_error("there must be at least one action"));
+        }
+        let held = actions.iter().map(|value| action(value, console));
+        held.collect::<PyResult<_>>().map(Self::Listed)
+    }
+
+    /// The highest number.
+    pub(super) fn last(&self) -> usize {
+        match self {
+            Self::Listed(list) => list.len() - 1,
+            Self::Buttons => u16::MAX.into(),
+        }
+    }
+
+    /// What a number up to the [last](Self::last) holds.
+    pub(super) fn held(&self, action: usize) -> Held {
+        match self {
+            Self::Listed(list) => list[action],
+            Self::Buttons => {
+                let pads = (action as u16).to_le_bytes().map(Buttons::from_bits_retain);
+                Input::from(pads).into()
+            }
+        }
+    }
 }
 
 fn action(value: &Bound<'_, PyAny>, console: &Console) -> PyResult<Held> {
@@ -95,21 +152,4 @@ fn action(value: &Bound<'_, PyAny>, console: &Console) -> PyResult<Held> {
     } else {
         Ok(input.into())
     }
-}
-
-fn reward(value: &Bound<'_, PyAny>, console: &Console) -> PyResult<(Number, f64)> {
-    let (place, weight): (Bound<'_, PyAny>, f64) = value.extract()?;
-    if !weight.is_finite() {
-        return Err(value_error(format!("a reward's weight is {weight}")));
-    }
-    Ok((arguments::number(&place, &console.loaded.symbols)?, weight))
-}
-
-fn ending(value: &Bound<'_, PyAny>, console: &Console) -> PyResult<Condition> {
-    let (place, comparison, value): (Bound<'_, PyAny>, String, i128) = value.extract()?;
-    Ok(Condition {
-        number: arguments::number(&place, &console.loaded.symbols)?,
-        accepts: choose("a comparison", &comparison, &COMPARISONS)?,
-        value,
-    })
 }

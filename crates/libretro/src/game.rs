@@ -32,7 +32,7 @@ pub(crate) struct Game {
     pub console: Console,
     /// The side that goes in when the drive is next closed.
     pub side_in_hand: usize,
-    /// Whether another copy of the core is known to be running ahead of this one.
+    /// Whether run-ahead's second instance has been noticed, and has not been closed since.
     pub has_second_instance: bool,
     save_ram: Option<SaveRam>,
     /// The game as it was loaded, to power on again.
@@ -222,7 +222,7 @@ impl Game {
             output.screen = Screen::new((*self.options.palette).clone());
         }
         if wanted.video {
-            // A second instance draws every picture, so a later one would be a new copy.
+            // A second instance would draw every picture, so there is none now.
             self.has_second_instance = false;
             output.screen.update(self.console.frame());
         }
@@ -242,7 +242,7 @@ impl Game {
         }
     }
 
-    /// Returns the view that the front end was last told, and the present one, which it now must be.
+    /// Returns the view that was last announced, and the current one, which the caller must announce.
     pub(crate) fn announce_view(&mut self) -> [View; 2] {
         let present = view(&self.console, &self.options);
         [

@@ -39,7 +39,7 @@ const POWER_PAD: c_uint = abi::subclass(abi::DEVICE_JOYPAD, 1);
 /// What a player may put in either port. The first, which front ends start with, asks the game.
 pub(crate) const KINDS: [(c_uint, &CStr, Option<Device>); 7] = [
     (abi::DEVICE_JOYPAD, c"Automatic", None),
-    (PAD, c"Pad", Some(Device::Pad)),
+    (PAD, c"Controller", Some(Device::Pad)),
     (abi::DEVICE_LIGHTGUN, c"Zapper", Some(Device::Zapper)),
     (abi::DEVICE_POINTER, c"Zapper (touch)", Some(Device::Zapper)),
     (

@@ -27,6 +27,7 @@ fn every_version_of_the_interface_gets_the_same_options() {
     for ((oldest, first), second) in oldest.iter().zip(&first).zip(&second) {
         assert!(categories.contains(&second.category) && second.info.ends_with('.'));
         assert_eq!(first.info, second.info);
+        assert!(!second.info.contains("SEED") && !second.info.contains("any number"));
         for older in [oldest, first] {
             assert_eq!((&older.key, &older.title), (&second.key, &second.title));
             assert_eq!(older.values, second.values);

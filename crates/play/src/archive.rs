@@ -13,10 +13,10 @@ pub enum ArchiveError {
     #[error("the zip file is damaged: {0}")]
     Damaged(io::Error),
     /// No name in it has one of these endings.
-    #[error("the zip file holds no {} file", .0.join(" file, nor any "))]
+    #[error("the zip file holds no {} file", .0.join(" or "))]
     Missing(&'static [&'static str]),
-    /// Several have.
-    #[error("the zip file holds {} such files, as {:?} and {:?}; unpack the one you want", .0.len(), .0[0], .0[1])]
+    /// Several names in it have the wanted ending.
+    #[error("the zip file holds {} such files, including {:?} and {:?}; unpack the one you want", .0.len(), .0[0], .0[1])]
     Several(Vec<String>),
     /// Nothing in it has the name that was asked for.
     #[error("the zip file holds nothing called {0:?}")]
@@ -45,8 +45,8 @@ pub(crate) fn is_zip(file: &[u8]) -> bool {
     file.starts_with(b"PK\x03\x04") || file.starts_with(b"PK\x05\x06")
 }
 
-/// The name and bytes of an archive's only file with the first of these lower-case endings that any
-/// has. So a game may come with its music.
+/// The name and bytes of an archive's only file with one of these lower-case endings. Earlier endings
+/// are preferred, so a game may come with its music.
 pub(crate) fn unpack(
     file: &[u8],
     endings: &'static [&'static str],

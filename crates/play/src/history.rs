@@ -44,6 +44,9 @@ impl History {
         while (self.states.get(1)).is_some_and(|(taken, _)| taken + REWIND_FRAMES < self.frame) {
             self.states.pop_front();
         }
+        if self.frame == 0 {
+            self.inputs.overclock = Some(console.overclock()).filter(|&lines| lines > 0);
+        }
         self.inputs.record(self.frame, input);
         input.apply(console);
         console.run_frame();

@@ -240,7 +240,7 @@ pub enum InputError {
          knob:N, fire, mat:N and mic; disks take side:N and eject, and music track:N"
     )]
     UnknownButton(String),
-    /// What follows a `:` does not suit the name before it.
+    /// A value does not suit the name before it.
     #[error("`{word}` should be {expected}")]
     BadValue {
         /// The name and the value.
@@ -271,4 +271,7 @@ pub enum InputError {
     /// A script plugs something in after it has begun.
     #[error("devices are plugged in for the whole run; move this line above the first frame")]
     LateDevice,
+    /// A script sets the overclock after it has begun.
+    #[error("the overclock is set for the whole run; move this line above the first frame")]
+    LateOverclock,
 }

@@ -170,9 +170,9 @@ impl Lookahead {
         }
     }
 
-    /// Lag matters only when the input changes, so that is when it is measured. The change itself
-    /// is always tried, before it is shown. Now and then other buttons are too, because the first that a
-    /// player presses may be a slow one.
+    /// Lag matters only when the input changes, so that is when it is measured. Every change is
+    /// tried before it is shown. A survey now and then tries the other buttons too, because the first
+    /// one that a player presses may be slower than the rest.
     fn measure(&mut self, console: &Console, next: Held) {
         self.frames_to_survey = self.frames_to_survey.saturating_sub(1);
         let held = console.held();

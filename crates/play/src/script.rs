@@ -10,6 +10,7 @@ use std::sync::Arc;
 use nestegg::{Buttons, Cartridge, Console, Devices, Pointer, RamFill, Region};
 
 use self::timeline::Timeline;
+use crate::setup::parse_overclock;
 use crate::{Change, DeviceChoice, Input, InputError, Setup, media, text};
 
 /// A mistake in an input script.
@@ -24,7 +25,7 @@ pub struct ScriptError {
 }
 
 /// The input of a whole run, from a script or [a movie](Self::parse_named).
-/// [`Display`](fmt::Display) writes its devices and frames as a script.
+/// [`Display`](fmt::Display) writes its devices, overclock and frames as a script.
 ///
 /// ```
 /// use nestegg_play::InputScript;
@@ -46,6 +47,8 @@ pub struct ScriptError {
 pub struct InputScript {
     /// What it plugs in.
     pub devices: DeviceChoice,
+    /// The extra scanlines that it needs, from a line such as `overclock 262`.
+    pub(crate) overclock: Option<u16>,
     /// The console that a movie was made on.
     pub(crate) region: Option<Region>,
     /// What a movie expects in RAM at power-on, again and again; or nothing.
@@ -101,6 +104,14 @@ impl InputScript {
     ) -> Result<(), InputError> {
         let (frame, pads) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let Ok(frame) = frame.parse() else {
+            if frame.eq_ignore_ascii_case("overclock") {
+                let lines = parse_overclock(pads.trim()).map_err(|()| InputError::BadValue {
+                    word: text::excerpt(line),
+                    expected: "`overclock N`, from 0 to 1000",
+                })?;
+                self.overclock = Some(lines);
+                return latest.map_or(Ok(()), |_| Err(InputError::LateOverclock));
+            }
             let devices = DeviceChoice::parse_line(line)
                 .ok_or_else(|| InputError::BadFrame(text::excerpt(frame)))?;
             self.devices = devices?.or(self.devices);
@@ -122,21 +133,26 @@ impl InputScript {
         Ok(())
     }
 
-    /// Makes the script and the user's choices agree on the region, the devices and RAM at
-    /// power-on. Where both have a wish, the user's wins.
+    /// Makes the script and the user's choices agree on the region, the devices, the overclock and
+    /// RAM at power-on. Where they differ, the user's choice wins.
     pub fn settle(&mut self, setup: &mut Setup) {
         setup.region = setup.region.or(self.region);
         setup.devices = setup.devices.or(self.devices);
         self.devices = setup.devices;
+        setup.overclock = setup.overclock.or(self.overclock);
+        self.overclock = setup.overclock;
         if setup.ram_fill != RamFill::default() {
             self.ram_pattern.clear();
         }
     }
 
-    /// Readies a console for frame 0: plugs in the devices, feeds the pads of an `.r08`, and gives a
-    /// console that has not run yet the RAM that a movie expects.
+    /// Readies a console for frame 0: plugs in the devices, sets the overclock, feeds the pads of an
+    /// `.r08`, and gives a console that has not run yet the RAM that a movie expects.
     pub fn start(&self, console: &mut Console) {
         self.devices.plug_into(console);
+        if let Some(lines) = self.overclock {
+            console.set_overclock(lines);
+        }
         if let Some(strobes) = &self.strobes {
             console.feed_pads(strobes.clone());
         }
@@ -252,6 +268,9 @@ impl FromStr for InputScript {
 impl fmt::Display for InputScript {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.devices)?;
+        if let Some(lines) = self.overclock {
+            writeln!(f, "overclock {lines}")?;
+        }
         (self.timeline.changes())
             .try_for_each(|change| writeln!(f, "{} {}", change.frame, change.input()))
     }

@@ -93,6 +93,8 @@ impl Session {
     /// Replaces its setup. Devices, cheats, the sprite limit and the overclock change at once. The
     /// rest waits for the next [power cycle](Self::power_cycle).
     pub fn set_setup(&mut self, setup: Setup) {
+        let old_devices = self.console.devices();
+        let old_overclock = self.console.overclock();
         if setup.devices != self.setup.devices {
             // A socket that goes back to `auto` gets what the game asks for.
             self.console.set_devices(self.game.devices());
@@ -101,8 +103,8 @@ impl Session {
             // Going back to `auto` turns it off.
             self.console.set_overclock(0);
         }
-        if setup.flags() != self.setup.flags() {
-            self.game.plug(&mut self.console, &setup);
+        self.game.plug(&mut self.console, &setup);
+        if self.console.devices() != old_devices || self.console.overclock() != old_overclock {
             self.forget_past();
         }
         self.set_cheats(setup.cheats.clone());
@@ -114,7 +116,7 @@ impl Session {
         self.history.frame()
     }
 
-    /// All input so far, less what was rewound.
+    /// All input so far, less what was rewound, and the overclock that the first frame had.
     pub fn inputs(&self) -> &InputScript {
         self.history.inputs()
     }

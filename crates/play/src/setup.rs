@@ -6,6 +6,7 @@ mod toml_file;
 
 use nestegg::{Channels, Config, Console, RamFill, Region, Shortcuts};
 
+pub(crate) use self::options::parse_overclock;
 pub use self::options::{ConsoleOption, OptionError, OptionKind};
 #[cfg(feature = "toml")]
 pub use self::toml_file::TomlError;

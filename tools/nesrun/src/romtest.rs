@@ -127,6 +127,11 @@ impl SessionArgs {
         }
         let mut setup = machine.setup();
         input.settle(&mut setup);
+        ensure!(
+            setup.overclock.unwrap_or(0) == 0,
+            "`check` and `profile` judge a game by a real console's timing, so they can't be \
+             overclocked; pass --overclock off"
+        );
         let mut console = game.power_on(&setup);
         game::start_script(&input, &mut console);
         let harness = Harness::with_console(console, symbols);

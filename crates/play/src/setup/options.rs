@@ -217,7 +217,7 @@ fn choose<T, E>(
     Some(())
 }
 
-fn parse_overclock(text: &str) -> Result<u16, ()> {
+pub(crate) fn parse_overclock(text: &str) -> Result<u16, ()> {
     match text.parse() {
         Ok(lines @ ..=Console::MAX_OVERCLOCK) => Ok(lines),
         _ if text.eq_ignore_ascii_case("off") => Ok(0),

@@ -131,6 +131,34 @@ fn nothing_changes_but_the_picture_that_is_shown() {
 }
 
 #[test]
+fn the_picture_shown_is_the_one_to_come_with_cheats_a_zapper_and_an_overclock() {
+    let mut setup = Setup::default();
+    setup.overclock = Some(131);
+    setup.no_sprite_limit = true;
+    setup.devices.ports[1] = Some(nestegg::Device::Zapper);
+    let cheat = nestegg_play::NamedCheat::parse("0021:04").unwrap();
+    setup.cheats.0.push(cheat);
+    let mut sessions = [RunAhead::Off, RunAhead::Frames(3)].map(|setting| game([1; 2], setting));
+    for session in &mut sessions {
+        session.set_setup(setup.clone());
+    }
+    for words in ["a aim:9,9+fire", "b aim:99,99", "a+b", "-"] {
+        let input = Input::parse(words).unwrap();
+        for session in &mut sessions {
+            (0..3).for_each(|_| session.play_frame(input));
+            assert!(session.rewind(2, |_| Ok(())).unwrap());
+            session.play_frame(input);
+            session.look_ahead();
+        }
+        let [plain, ahead] = &sessions;
+        assert_eq!(plain.console().save_state(), ahead.console().save_state());
+        let mut later = plain.console().clone();
+        (0..3).for_each(|_| later.run_frame());
+        assert!(ahead.shown().frame() == later.frame(), "{words}");
+    }
+}
+
+#[test]
 fn going_back_shows_the_real_console() {
     let mut session = game([2; 2], RunAhead::Frames(2));
     let state = session.console().save_state();

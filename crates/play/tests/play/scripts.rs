@@ -178,3 +178,41 @@ fn sides_and_tracks_change_for_one_frame_and_are_written_back() {
     assert_eq!(changes, [Some(nestegg_play::Change::Side(1)), None]);
     assert!(InputScript::parse(b"5 side:0").is_err());
 }
+
+#[test]
+fn a_recording_holds_its_overclock() {
+    let game = Game::open("", rom(&[1])).unwrap();
+    let mut setup = Setup::default();
+    setup.overclock = Some(262);
+    let mut session = nestegg_play::Session::new(game.clone(), setup);
+    for word in ["-", "a", "power", "a"] {
+        session.play_frame(Input::parse(word).unwrap());
+    }
+    let text = session.inputs().to_string();
+    assert!(text.starts_with("overclock 262\n1 a\n"), "{text}");
+
+    let replay = |choice| {
+        let mut script = script(&text);
+        let mut setup = Setup::default();
+        setup.overclock = choice;
+        script.settle(&mut setup);
+        let mut console = game.power_on(&Setup::default());
+        script.start(&mut console);
+        for frame in 0..4 {
+            script.at(frame).apply(&mut console);
+            console.run_frame();
+        }
+        console
+    };
+    assert_eq!(replay(None).save_state(), session.console().save_state());
+    assert_eq!(replay(Some(0)).overclock(), 0);
+
+    for (text, advice) in [
+        ("Overclock 1001", "from 0 to 1000"),
+        ("overclock", "from 0 to 1000"),
+        ("0 a\noverclock 5", "above the first frame"),
+    ] {
+        let error = InputScript::parse(text.as_bytes()).unwrap_err().to_string();
+        assert!(error.contains(advice), "{error}");
+    }
+}

@@ -104,3 +104,23 @@ fn a_new_setup_changes_devices_at_once_and_the_region_at_power_on() {
     session.power_cycle();
     assert_eq!(session.console().region(), Region::Pal);
 }
+
+#[test]
+fn a_new_setup_keeps_the_past_unless_the_game_can_see_the_change() {
+    let game = Game::open("", crate::rom(&[1])).unwrap();
+    let mut session = Session::new(game, Setup::default());
+    for (name, value, can_rewind) in [
+        ("no_sprite_limit", "true", true),
+        ("region", "pal", true),
+        ("overclock", "66", false),
+        ("port2", "zapper", false),
+    ] {
+        (0..3).for_each(|_| session.play_frame(Input::default()));
+        let mut setup = session.setup().clone();
+        let option = nestegg_play::ConsoleOption::named(name).unwrap();
+        option.set(&mut setup, value).unwrap();
+        session.set_setup(setup);
+        assert_eq!(session.rewind(1, |_| Ok(())).unwrap(), can_rewind, "{name}");
+        assert!(!session.console().frame().has_sprite_limit());
+    }
+}

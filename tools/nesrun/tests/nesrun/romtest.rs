@@ -131,6 +131,19 @@ fn a_run_fails_if_it_goes_over_its_budget() {
 }
 
 #[test]
+fn an_overclock_cannot_hide_lag() {
+    let folder = labelled();
+    std::fs::write(folder.path("fast.in"), "overclock 262\n").unwrap();
+    for command in ["profile", "check"] {
+        for cause in ["--overclock 262", "--input fast.in"] {
+            let run = format!("{command} game.nes --frames 9 {cause}");
+            assert_says(&folder.fail(&run, 1), &["pass --overclock off"]);
+        }
+    }
+    folder.run("profile game.nes --frames 9 --input fast.in --overclock off");
+}
+
+#[test]
 fn a_game_at_half_speed_is_over_its_budget_unless_it_is_meant_to_be() {
     let folder = labelled();
     folder.run("new slow --template scroller");

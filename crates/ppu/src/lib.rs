@@ -157,17 +157,28 @@ impl Ppu {
                 self.skip_idle_dots(available, bus, frame.as_deref_mut())
             };
             if !has_skipped {
-                self.step_apart(bus, frame.as_deref_mut());
-                stepped += 1;
+                let dots = available.min(self.dots_before_shortcut());
+                self.step_dots(dots, bus, frame.as_deref_mut());
+                stepped += u64::from(dots);
             }
         }
         stepped
     }
 
-    /// Keeps the stepper out of `run_to`'s loop, which most often only passes a few idle dots.
+    /// Steps `dots` within one line, and returns the last one's colour. This is the only copy of the
+    /// stepper, and keeps it out of `run_to`'s loop, which most often only passes a few idle dots.
     #[inline(never)]
-    pub(crate) fn step_apart(&mut self, bus: &mut impl VideoBus, frame: Option<&mut Frame>) {
-        self.step(bus, frame);
+    pub(crate) fn step_dots(
+        &mut self,
+        dots: u32,
+        bus: &mut impl VideoBus,
+        mut frame: Option<&mut Frame>,
+    ) -> Option<u8> {
+        let mut colour = None;
+        for _ in 0..dots {
+            colour = self.step(bus, frame.as_deref_mut());
+        }
+        colour
     }
 
     /// [`run_to`](Self::run_to) without its shortcuts: the same result, a dot at a time.
@@ -180,7 +191,7 @@ impl Ppu {
         let dots = clock.saturating_sub(self.beam.clock);
         for _ in 0..dots {
             self.prepare(frame.as_deref_mut());
-            self.step(bus, frame.as_deref_mut());
+            self.step_dots(1, bus, frame.as_deref_mut());
         }
         dots
     }
@@ -193,7 +204,7 @@ impl Ppu {
         mut frame: Option<&mut Frame>,
     ) -> Option<u8> {
         self.prepare(frame.as_deref_mut());
-        Some(self.step(bus, frame)? & self.mask.colour_bits())
+        Some(self.step_dots(1, bus, frame)? & self.mask.colour_bits())
     }
 
     /// The dots that have run since power-on.

@@ -23,9 +23,21 @@ mod strip;
 mod tiles;
 
 pub use self::accesses::{DataStream, RegisterAccess};
+use crate::beam::DOTS_PER_LINE;
 use crate::{Frame, Ppu, VideoBus, indices};
 
 impl Ppu {
+    /// The dots to step before a shortcut is worth trying again. They end within this line.
+    #[inline]
+    pub(crate) fn dots_before_shortcut(&self) -> u32 {
+        let dot = self.beam.dot;
+        if self.active_mask.renders() && self.beam.is_visible() {
+            (8 - (dot + 7) % 8).min(DOTS_PER_LINE - dot).into()
+        } else {
+            1
+        }
+    }
+
     /// Runs some of the eight or more `available` dots of a line that is being rendered in bulk, or returns
     /// `false`.
     #[inline(never)]

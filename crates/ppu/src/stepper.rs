@@ -36,7 +36,7 @@ impl Ppu {
     }
 
     /// Runs one dot, and returns the colour of its pixel if it has one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step(
         &mut self,
         bus: &mut impl VideoBus,
@@ -250,7 +250,7 @@ impl Ppu {
 
     /// One of dots 1-256. The pre-render line evaluates nothing, and so keeps the sprites of the
     /// last line that did.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn evaluate_sprites(&mut self, dot: u16) {
         if !self.beam.is_visible() {
             self.oam.latch = self.oam.read();
@@ -296,7 +296,7 @@ impl Ppu {
     }
 
     /// Dots 337-340 fetch the next tile's number twice, and dot 0 starts on its pattern.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn between_lines(&mut self, bus: &mut impl VideoBus) {
         self.oam.read_secondary(self.beam.dot);
         if self.beam.dot != 0 {

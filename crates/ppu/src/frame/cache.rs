@@ -19,13 +19,43 @@ pub(crate) const COLUMNS: usize = 33;
 const BANDS: usize = 31;
 
 /// What the nametables hold for a row of tiles across the screen.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Names {
+#[derive(Clone, Copy)]
+pub(crate) struct Names<'a> {
     /// The row in the nametable that it starts in, then in the one beside it.
-    pub(crate) numbers: [[u8; 32]; 2],
+    pub(crate) numbers: [&'a [u8; 32]; 2],
     /// The same for their attribute bytes, less the bits of other rows.
     pub(crate) attributes: u128,
     pub(crate) coarse_x: u8,
+}
+
+/// A copy of [`Names`], with the edition of the pattern table.
+#[derive(Clone)]
+struct Source {
+    numbers: [[u8; 32]; 2],
+    attributes: u128,
+    coarse_x: u8,
+    edition: u64,
+}
+
+impl Source {
+    #[inline(always)]
+    fn new(names: Names<'_>, edition: u64) -> Self {
+        Self {
+            numbers: [*names.numbers[0], *names.numbers[1]],
+            attributes: names.attributes,
+            coarse_x: names.coarse_x,
+            edition,
+        }
+    }
+
+    /// It compares in place, as loading a vector from a copy that has just been made stalls.
+    #[inline(always)]
+    fn is(&self, names: Names<'_>, edition: u64) -> bool {
+        (self.attributes, self.coarse_x, self.edition)
+            == (names.attributes, names.coarse_x, edition)
+            && self.numbers[0] == *names.numbers[0]
+            && self.numbers[1] == *names.numbers[1]
+    }
 }
 
 /// What decides the look of a line, besides its tiles and sprites.
@@ -42,8 +72,8 @@ struct Band {
     /// Its last line, which may lie below the picture.
     bottom: u16,
     style: Style,
-    /// The names and the edition of the pattern table that `tiles` was last checked against.
-    source: Option<(Names, u64)>,
+    /// What `tiles` was last checked against.
+    source: Option<Source>,
     tiles: DecodedTiles,
 }
 
@@ -156,16 +186,16 @@ impl Cache {
     pub(crate) fn set_band(
         &mut self,
         bottom: u16,
-        names: Option<Names>,
+        names: Option<Names<'_>>,
         style: &Style,
         lines: &mut Lines,
         update: impl FnOnce(&mut DecodedTiles) -> bool,
     ) {
         let band = &mut self.bands[usize::from(bottom / 8)];
-        let source = names.map(|names| (names, self.edition));
         let mut has_changed = false;
-        if source.is_none() || band.source != source {
-            band.source = source;
+        if !matches!((&band.source, names), (Some(source), Some(names)) if source.is(names, self.edition))
+        {
+            band.source = names.map(|names| Source::new(names, self.edition));
             has_changed = update(&mut band.tiles);
         }
         if has_changed || band.bottom != bottom || band.style != *style {

@@ -127,15 +127,24 @@ impl Ppu {
             return access;
         }
         let (until, step) = (self.blank_until(), self.control.address_step());
-        while self.address_bus.has_high_lines_of(self.scroll.v + step)
+        let mut next_address = self.scroll.v + step;
+        while self.address_bus.has_high_lines_of(next_address)
             && let Some(next) = later.next_if(|next| {
                 let settled = access.clock + u64::from(DATA_DOTS);
                 next.is_of_data() && settled < next.clock && next.clock < until
             })
         {
-            self.access_register(access);
-            self.settle_while_idle(bus);
+            if let Some(value) = access.value {
+                self.io_latch.drive(value, 0xFF);
+                self.write_buffer = value;
+                self.empty_write_buffer(false, bus);
+                self.scroll.add(step);
+            } else {
+                self.read_register(access.address);
+                self.settle_while_idle(bus);
+            }
             access = next;
+            next_address += step;
         }
         access
     }

@@ -136,7 +136,7 @@ impl Ppu {
         self.scroll.skip_lines(passed.len() as u16);
         self.beam.leap(self.beam.dots_before(passed.end, 0));
 
-        self.step_apart(bus, None);
+        self.step_dots(1, bus, None);
         if bus.watches_a12_dips() {
             self.sprites.has_sprite_zero = false;
             self.finish_line(bus, None);

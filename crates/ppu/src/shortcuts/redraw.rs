@@ -58,6 +58,7 @@ impl Ppu {
             palette: self.palette_ram.as_drawn(),
         };
         cache.set_table(simd, tiles.patterns);
+        let mut strips = [Strip::EMPTY; 8];
         for (row, scroll) in tile_rows(lines, scroll) {
             let bottom = row.start + 7 - scroll.fine_y();
             cache.set_band(
@@ -68,8 +69,11 @@ impl Ppu {
                 #[inline(always)]
                 |decoded| tiles.decode(simd, scroll, row.start as u8, decoded),
             );
-            for stale in indices(Cache::stale_lines(simd, picture, &row, bottom)) {
-                let line = row.start + stale as u16;
+            let stale = Cache::stale_lines(simd, picture, &row, bottom);
+            // Lines with sprites are shown last. A vector load stalls soon after narrow stores.
+            let mut in_strips = 0;
+            for index in indices(stale) {
+                let line = row.start + index as u16;
                 let mut sprites = if line == 0 {
                     0
                 } else {
@@ -80,47 +84,37 @@ impl Ppu {
                 {
                     sprites = indices(sprites).take(LIMIT).map(|index| 1 << index).sum();
                 }
-                draw_line(simd, cache, &style, sprites, bottom, picture, line);
+                let background = cache.background(line, bottom);
+                if sprites == 0 && style.mask.shows_background(8) {
+                    draw_background(simd, background, &style, picture, line);
+                    Cache::mark_shown(picture, line, bottom);
+                    continue;
+                }
+                let strip = &mut strips[index % 8];
+                strip.fill(background, style.fine_x, style.mask);
+                for index in indices(sprites) {
+                    let (sprite, pixels) = cache.sprite(index % 64, line);
+                    strip.lay_sprite(sprite.x, pixels, sprite.attributes);
+                }
+                in_strips |= 1 << index;
+            }
+            for index in indices(in_strips) {
+                let line = row.start + index as u16;
+                strips[index % 8].show(simd, 0..Frame::WIDTH, &style.palette, picture, line);
                 Cache::mark_shown(picture, line, bottom);
             }
         }
     }
 }
 
-/// Draws a `line` of the band that ends on `bottom`, with these `sprites`.
+/// Draws a line that has no sprites.
 #[inline(always)]
-fn draw_line<S: Simd>(
-    simd: S,
-    cache: &Cache,
-    style: &Style,
-    sprites: u64,
-    bottom: u16,
-    picture: &mut Lines,
-    line: u16,
-) {
-    let (
-        tiles,
-        Style {
-            fine_x,
-            mask,
-            palette,
-        },
-    ) = (cache.background(line, bottom), style);
-    if sprites == 0 && mask.shows_background(8) {
-        let (pixels, hidden) = (
-            &tiles[usize::from(fine_x % 8)..],
-            if mask.shows_background(0) { 0 } else { 8 },
-        );
-        return picture.edit(
-            line,
-            #[inline(always)]
-            |out| vector::colour_background(simd, pixels, hidden, palette, out),
-        );
-    }
-    let mut strip = Strip::new(tiles, *fine_x, *mask);
-    for index in indices(sprites) {
-        let (sprite, pixels) = cache.sprite(index % 64, line);
-        strip.lay_sprite(sprite.x, pixels, sprite.attributes);
-    }
-    strip.show(simd, 0..Frame::WIDTH, palette, picture, line);
+fn draw_background<S: Simd>(simd: S, tiles: &[u8], style: &Style, picture: &mut Lines, line: u16) {
+    let pixels = &tiles[usize::from(style.fine_x % 8)..];
+    let hidden = if style.mask.shows_background(0) { 0 } else { 8 };
+    picture.edit(
+        line,
+        #[inline(always)]
+        |out| vector::colour_background(simd, pixels, hidden, &style.palette, out),
+    );
 }

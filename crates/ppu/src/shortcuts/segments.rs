@@ -176,7 +176,8 @@ impl Ppu {
         }
 
         if is_needed {
-            let mut strip = Strip::new(tiles.as_flattened(), self.scroll.fine_x, self.active_mask);
+            let mut strip = Strip::EMPTY;
+            strip.fill(tiles.as_flattened(), self.scroll.fine_x, self.active_mask);
             self.shift_sprites(xs.clone(), Some(&mut strip));
             if let Some(frame) = frame {
                 let (line, palette) = (self.beam.line, self.palette_ram.as_drawn());
@@ -235,14 +236,16 @@ impl Ppu {
         for unit in first..=last {
             let sprite = Sprite::at(&self.oam.secondary, unit % 8);
             let pattern = sprite.pattern_address(line, self.control);
-            let [low, high] = if sees_all || unit == last {
+            let planes = if sees_all || unit == last {
                 self.fetch_sprite(pattern, bus)
             } else {
                 self.look_up_sprite(sprite, pattern, bus)
             };
             let sprites = &mut self.sprites;
-            sprites.low[unit % 8] = sprite.shifter_bits(low, line, self.control);
-            sprites.high[unit % 8] = sprite.shifter_bits(high, line, self.control);
+            [sprites.low[unit % 8], sprites.high[unit % 8]] = match planes {
+                [0, 0] => planes,
+                _ => planes.map(|plane| sprite.shifter_bits(plane, line, self.control)),
+            };
             (sprites.attributes[unit % 8], sprites.x[unit % 8]) = (sprite.attributes, sprite.x);
 
             if unit == 0 {
@@ -304,9 +307,17 @@ impl Ppu {
     /// Dots 337-340.
     #[inline]
     fn end_line(&mut self, bus: &mut impl VideoBus) {
-        for _ in 337..=340 {
-            self.between_lines(bus);
-            self.beam.advance(1, true);
-        }
+        // Each dot is known here, so that only its own part of `between_lines` is compiled.
+        self.run_between_lines(337, bus);
+        self.run_between_lines(338, bus);
+        self.run_between_lines(339, bus);
+        self.run_between_lines(340, bus);
+    }
+
+    #[inline(always)]
+    fn run_between_lines(&mut self, dot: u16, bus: &mut impl VideoBus) {
+        self.beam.dot = dot;
+        self.between_lines(bus);
+        self.beam.advance(1, true);
     }
 }

@@ -15,31 +15,33 @@ const TAKEN: u64 = EACH_BYTE * OPAQUE as u64;
 /// The alignment lets a vector load take its bytes straight from the store before it.
 #[repr(C, align(64))]
 pub(super) struct Strip {
-    /// Indices into palette RAM in the low five bits, with room for a sprite to overhang.
+    /// Indices into palette RAM in the low five bits, with room for a sprite to overhang. What is
+    /// left there is never shown, and makes no hit.
     pixels: [u8; Frame::WIDTH + 8],
     /// The first X at which sprites show, or one that none reaches.
     sprites_from: usize,
 }
 
 impl Strip {
+    pub(super) const EMPTY: Self = Self {
+        pixels: [0; _],
+        sprites_from: 0,
+    };
+
     /// Takes a line of at least 33 tiles, and hides what `mask` hides of them.
     #[inline(always)]
-    pub(super) fn new(tiles: &[u8], fine_x: u8, mask: Mask) -> Self {
-        let mut strip = Self {
-            pixels: [0; _],
-            sprites_from: [0, 8]
-                .into_iter()
-                .find(|&x| mask.shows_sprites(x))
-                .unwrap_or(Frame::WIDTH + 8),
-        };
+    pub(super) fn fill(&mut self, tiles: &[u8], fine_x: u8, mask: Mask) {
+        self.sprites_from = [0, 8]
+            .into_iter()
+            .find(|&x| mask.shows_sprites(x))
+            .unwrap_or(Frame::WIDTH + 8);
         let shown = &tiles[usize::from(fine_x % 8)..][..Frame::WIDTH];
-        strip.pixels[..Frame::WIDTH].copy_from_slice(shown);
+        self.pixels[..Frame::WIDTH].copy_from_slice(shown);
         if !mask.shows_background(8) {
-            strip.pixels = [0; _];
+            self.pixels = [0; _];
         } else if !mask.shows_background(0) {
-            strip.pixels[..8].fill(0);
+            self.pixels[..8].fill(0);
         }
-        strip
     }
 
     /// Lays a row of [`sprite_pixels`](crate::sprites::sprite_pixels) at `x`, behind all sprites

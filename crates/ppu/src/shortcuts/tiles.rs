@@ -67,18 +67,18 @@ impl<'a, B: VideoBus> Tiles<'a, B> {
 
     /// The `N` bytes around `address` in its nametable, and the same of the one beside it.
     #[inline(always)]
-    fn side_by_side<const N: usize>(&self, address: u16) -> [[u8; N]; 2] {
+    fn side_by_side<const N: usize>(&self, address: u16) -> [&'a [u8; N]; 2] {
         let chunk = usize::from(address) % 1024 / N;
         [
-            self.nametable(address).as_chunks().0[chunk],
-            self.nametable(address ^ 0x400).as_chunks().0[chunk],
+            &self.nametable(address).as_chunks().0[chunk],
+            &self.nametable(address ^ 0x400).as_chunks().0[chunk],
         ]
     }
 
     /// How many tiles from `scroll` on are none of the [`LATCH_TILES`], up to 64.
     #[inline(always)]
     pub(super) fn before_latch_tile(&self, scroll: Scroll) -> usize {
-        let numbers = self.side_by_side::<32>(scroll.v);
+        let numbers = self.side_by_side::<32>(scroll.v).map(|row| *row);
         let found = dispatch!(vector::level(), simd => {
             let numbers = u8x64::from_slice(simd, numbers.as_flattened());
             (numbers.simd_eq(LATCH_TILES[0]) | numbers.simd_eq(LATCH_TILES[1])).to_bitmask()
@@ -108,7 +108,7 @@ impl<'a, B: VideoBus> Tiles<'a, B> {
         };
         let attributes = names.attributes.to_le_bytes();
         for (out, column) in out.iter_mut().zip(usize::from(names.coarse_x)..64) {
-            let pattern = self.pattern(names.numbers.as_flattened()[column]);
+            let pattern = self.pattern(names.numbers[column / 32][column % 32]);
             let palette = attributes[column / 4] >> (column & 2);
             *out = tile_pixels(pattern[row], pattern[row + 8], palette).to_le_bytes();
         }
@@ -116,13 +116,12 @@ impl<'a, B: VideoBus> Tiles<'a, B> {
 
     /// What decides the tiles of a line that starts at `scroll`, unless the bus has a say.
     #[inline(always)]
-    pub(super) fn names(&self, scroll: Scroll) -> Option<Names> {
-        let [left, right] = self
-            .side_by_side(scroll.attribute_address())
-            .map(u64::from_le_bytes);
+    pub(super) fn names(&self, scroll: Scroll) -> Option<Names<'a>> {
+        let [left, right] = self.side_by_side(scroll.attribute_address());
         // An attribute byte covers four rows, two with each half.
         let shift = (scroll.coarse_y() & 2) * 2;
-        let half = |bytes: u64| u128::from(bytes >> shift & (EACH_BYTE * 0x0F));
+        let half =
+            |bytes: &[u8; 8]| u128::from(u64::from_le_bytes(*bytes) >> shift & (EACH_BYTE * 0x0F));
         self.substitutes.is_none().then_some(Names {
             numbers: self.side_by_side(scroll.v),
             attributes: half(left) | half(right) << 64,
@@ -156,7 +155,8 @@ impl<'a, B: VideoBus> Tiles<'a, B> {
         let columns = u8x64::from_fn(simd, |column| column.min(COLUMNS - 1) as u8) + names.coarse_x;
         let attributes = attributes.swizzle_dyn_within_blocks(columns >> 2);
         let palettes = (columns & 2).simd_eq(0).select(attributes, attributes >> 2) & 3;
-        let numbers = &names.numbers.as_flattened()[usize::from(names.coarse_x % 32)..];
+        let numbers = [*names.numbers[0], *names.numbers[1]];
+        let numbers = &numbers.as_flattened()[usize::from(names.coarse_x % 32)..];
         decoded.set(
             simd,
             |column| self.pattern(numbers[column]),

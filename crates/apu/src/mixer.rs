@@ -144,16 +144,19 @@ impl Apu {
 
             // Noise can tick a hundred times as often as the others, between those two levels.
             let until = next_triangle.0.min(next_dmc.0).min(cycles + 1);
-            while next_noise.0 < until {
-                let ticks = noise.ticks_to_edge();
-                let edge = next_noise.0 + (ticks - 1) * noise.period();
-                if edge < until {
-                    noise.tick_by(ticks);
-                    next_noise.0 = edge + noise.period();
-                    synth.set_level(Pin::Tnd, edge, levels[usize::from(noise.wave())]);
-                } else {
-                    next_noise.reach(next_noise.0, noise);
-                }
+            if next_noise.0 < until {
+                let (first, period) = (next_noise.0, noise.period());
+                let ticks = (until - first).div_ceil(period);
+                let mut wave = noise.wave();
+                noise.tick_through_edges(ticks, |tick| {
+                    wave ^= 1;
+                    synth.set_level(
+                        Pin::Tnd,
+                        first + tick * period,
+                        levels[usize::from(wave % 2)],
+                    );
+                });
+                next_noise.0 += ticks * period;
             }
             time = until;
         }

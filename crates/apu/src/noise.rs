@@ -136,10 +136,21 @@ impl Noise {
         }
     }
 
-    /// The ticks until the wave changes, or 14. The shifter holds that many of its coming values.
+    /// Makes `ticks`, and calls `on_edge` with the number of each that changes the wave, from 0.
     #[inline]
-    pub(crate) fn ticks_to_edge(&self) -> u32 {
-        ((self.shifter ^ self.shifter >> 1) | 1 << 13).trailing_zeros() + 1
+    pub(crate) fn tick_through_edges(&mut self, ticks: u32, mut on_edge: impl FnMut(u32)) {
+        let mut done = 0;
+        while done < ticks {
+            // The shifter holds the wave's coming values.
+            let places = (ticks - done).min(15 - self.tap());
+            let mut edges = (self.shifter ^ self.shifter >> 1) & ((1 << places) - 1);
+            while edges != 0 {
+                on_edge(done + edges.trailing_zeros());
+                edges &= edges - 1;
+            }
+            self.shift(places);
+            done += places;
+        }
     }
 
     /// The output while the wave is high.

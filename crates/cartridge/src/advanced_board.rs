@@ -31,6 +31,12 @@ pub trait AdvancedBoard: Board {
         true
     }
 
+    /// Whether this write needs the PPU only to have reported every rise of A12 that a scanline
+    /// counter counts. `false` is always safe; `true` is faster just after such a rise.
+    fn write_needs_only_a12(&self, address: u16) -> bool {
+        false
+    }
+
     /// Takes an event that [`Memory::watch_ppu`] asked for. The PPU may be behind the CPU, so
     /// change only what the PPU sees, or raise the IRQ no earlier than [`Board::next_irq`] said.
     fn ppu_event(&mut self, event: PpuEvent, memory: &mut Memory) {}

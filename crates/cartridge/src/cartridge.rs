@@ -253,6 +253,11 @@ impl Cartridge {
         dispatch!(&self.slot, board => board.write_needs_ppu(address, value, &self.memory))
     }
 
+    /// Whether it may stay behind all the same, if A12 has not risen since it last ran.
+    pub fn write_needs_only_a12(&self, address: u16) -> bool {
+        dispatch!(&self.slot, board => board.write_needs_only_a12(address))
+    }
+
     /// Changes RAM, even if it is write-protected, and never a register or ROM.
     pub fn poke(&mut self, address: u16, value: u8) {
         self.memory.write_ram(address, value);

@@ -168,7 +168,10 @@ impl Machine {
     }
 
     fn write_cartridge(&mut self, address: u16, value: u8) {
-        let (needs_ppu, cycle) = (self.cartridge.write_needs_ppu(address, value), self.cycle);
+        let cycle = self.cycle;
+        let needs_ppu = self.cartridge.write_needs_ppu(address, value)
+            && !(self.cartridge.write_needs_only_a12(address)
+                && self.ppu.earliest_a12_rise(1) > self.region.dots_by(cycle));
         self.access_board(address, needs_ppu, |board| {
             board.cpu_write(address, value, cycle);
         });

@@ -198,6 +198,10 @@ impl Board for Mmc3 {
 }
 
 impl AdvancedBoard for Mmc3 {
+    fn write_needs_only_a12(&self, address: u16) -> bool {
+        address >= 0xC000 && self.acclaim_falls.is_none()
+    }
+
     #[inline]
     fn ppu_event(&mut self, event: PpuEvent, memory: &mut Memory) {
         let PpuEvent::A12 { high, cycle } = event else {

@@ -33,6 +33,33 @@ pub enum HeaderWarning {
          it is run as on an NES, so if the mark is right, colours and controls will be wrong"
     )]
     VsSystem,
+    /// The header or the database names an input device that is not emulated.
+    #[error("this game is made for {0}, which is not emulated, so it may ignore the controllers")]
+    MissingPeripheral(&'static str),
+}
+
+/// The input device of this NES 2.0 number, if games are played with it and it is not emulated.
+fn missing_peripheral(input_device: u8) -> Option<&'static str> {
+    Some(match input_device {
+        0x0A => "the Bandai Hyper Shot",
+        0x12 => "the Konami Hyper Shot",
+        0x13 => "the Pachinko controller",
+        0x14 => "the Exciting Boxing punching bag",
+        0x15 => "the Jissen Mahjong controller",
+        0x16 => "the Party Tap",
+        0x17 => "the Oeka Kids tablet",
+        0x18 => "the Barcode Battler",
+        0x19 => "the Miracle Piano",
+        0x1A => "the Tap-tap Mat",
+        0x1B => "the Top Rider handlebars",
+        0x1E => "the Doremikko keyboard",
+        0x23 => "the Family BASIC keyboard",
+        0x24..=0x28 => "a keyboard",
+        0x29 => "the SNES mouse",
+        0x2C => "the RacerMate bicycle",
+        0x2D => "the U-Force",
+        _ => return None,
+    })
 }
 
 /// A fact that the database has put in place of what a file says.
@@ -73,6 +100,7 @@ impl Header {
                 reach,
             })
             .chain(self.vs_system_bit.then_some(HeaderWarning::VsSystem))
+            .chain(missing_peripheral(self.input_device).map(HeaderWarning::MissingPeripheral))
             .collect()
     }
 

@@ -21,6 +21,13 @@ fn rom_out_of_reach_and_the_vs_bit_are_warned_of() {
 }
 
 #[test]
+fn a_peripheral_that_is_not_emulated_is_warned_of() {
+    let with_device = |number| warnings(File::new(0, 32, 8).with(15, number));
+    assert!(with_device(0x12).contains("made for the Konami Hyper Shot"));
+    assert_eq!(with_device(0x08), "");
+}
+
+#[test]
 fn other_formats_are_refused_by_name() {
     for (file, name) in [
         (b"UNIF\x07\0\0\0".to_vec(), "UNIF"),

@@ -37,6 +37,14 @@ fn a_game_like_program_leaves_little_to_the_whole_model() {
 }
 
 #[test]
+fn a_wait_loop_that_counts_is_skipped() {
+    let source = "put $2000, $80\n : inc $10\n lda $11\n beq :-";
+    run(source, 6);
+    let work = work(source, Shortcuts::all());
+    assert!(work.skipped_cycles > 28_500, "{work:?}");
+}
+
+#[test]
 fn reference_mode_takes_no_shortcut() {
     let work = work(BUSY, Shortcuts::empty());
     assert_eq!(

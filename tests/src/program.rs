@@ -40,6 +40,7 @@ enum Action {
     /// `SHY`, whose value depends on DMA.
     UnstableStore,
     Delay(u8),
+    DelayByY(u8),
     LongDelay(u8),
     AllowIrqs(bool),
     /// Polls `$2002` until one of these bits is set.
@@ -48,7 +49,22 @@ enum Action {
     PollUntilClear,
     /// Idles until an NMI.
     Sleep,
+    /// The same with these instructions in the loop, which count.
+    SleepCounting(&'static [u8]),
 }
+
+/// Only some of these leave the count unread.
+const COUNTS: [&[u8]; 9] = [
+    &[0xE6, 3],                         // INC
+    &[0xCE, 3, 0x08],                   // DEC, through a mirror
+    &[0xE6, 3, 0xD0, 2, 0xE6, 4],       // INC, BNE, INC
+    &[0xE6, 3, 0x30, 0],                // INC, BMI: a cycle more if it is taken
+    &[0xE6, 3, 0xC6, 4],                // INC, DEC
+    &[0xE6, 3, 0x24, 3, 0x70, 0, 0xB8], // INC, BIT, BVS, CLV
+    &[0xE6, 3, 0x08, 0x28],             // INC, PHP, PLP
+    &[0xC6, 3, 0x2C, 0x02, 0x20],       // DEC, BIT $2002
+    &[0xEE, 0x00, 0x60],                // INC in the cartridge
+];
 
 /// A random program, and the console and cartridge that it is for.
 #[derive(Clone, Debug)]
@@ -105,11 +121,13 @@ pub fn program(board: impl Strategy<Value = Variant>) -> impl Strategy<Value = P
 fn programs_on(board: Variant) -> impl Strategy<Value = Program> {
     let action = prop_oneof![
         20 => brief_action(board.0),
+        1 => any::<u8>().prop_map(Action::DelayByY),
         4 => (1..8u8).prop_map(Action::LongDelay),
         2 => any::<bool>().prop_map(Action::AllowIrqs),
         2 => select(&[0x80, 0xC0, 0xA0, 0xE0]).prop_map(Action::Poll),
         1 => Just(Action::PollUntilClear),
         1 => Just(Action::Sleep),
+        2 => select(&COUNTS).prop_map(Action::SleepCounting),
     ];
     let handler = || prop::collection::vec(brief_action(board.0), 0..6);
     let region = select(&[Region::Ntsc, Region::Ntsc, Region::Pal, Region::Dendy]);
@@ -213,6 +231,7 @@ impl Code {
             Action::WriteData(count) => self.copy(NOISE, count, 0x8D, 0x2007),
             Action::UnstableStore => self.bytes(&[0xA0, 0xFF, 0xA2, 0]).absolute(0x9C, 0x0500),
             Action::Delay(turns) => self.bytes(&[0xA2, turns, 0xCA, 0xD0, 0xFD]),
+            Action::DelayByY(turns) => self.bytes(&[0xA0, turns, 0x88, 0xD0, 0xFD]),
             Action::LongDelay(turns) => {
                 self.bytes(&[0xA0, turns, 0xCA, 0xD0, 0xFD, 0x88, 0xD0, 0xFA])
             }
@@ -222,6 +241,11 @@ impl Code {
                 .add_to_sum(),
             Action::PollUntilClear => self.bytes(&[0x2C, 0x02, 0x20, 0x70, 0xFB]),
             Action::Sleep => self.bytes(&[0xA5, NMIS, 0xC5, NMIS, 0xF0, 0xFC]),
+            Action::SleepCounting(count) => {
+                let distance = (count.len() as u8 + 4).wrapping_neg();
+                self.bytes(&[0xA5, NMIS]).bytes(count);
+                self.bytes(&[0xC5, NMIS, 0xF0, distance]) // CMP, BEQ
+            }
         };
     }
 

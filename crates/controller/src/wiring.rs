@@ -189,8 +189,12 @@ impl Controllers {
     #[inline]
     pub fn peek_at(&self, port: Port, open_bus: u8, dot: u64) -> u8 {
         let microphone = u8::from(port == Port::One && self.extras.held.microphone) << 2;
-        let driven = self.port_lines(port, dot) | self.expansion_lines(port) | microphone;
-        open_bus & OPEN_BUS_BITS | driven
+        let driven = if self.extras.devices == Devices::default() {
+            self.pads[port as usize].shifter & 1
+        } else {
+            self.port_lines(port, dot) | self.expansion_lines(port)
+        };
+        open_bus & OPEN_BUS_BITS | driven | microphone
     }
 
     /// Moves the devices on to their next bit, as the end of a read does.

@@ -17,9 +17,6 @@ const LONGEST_CHAIN: u32 = if cfg!(any(debug_assertions, target_family = "wasm")
 } else {
     512
 };
-const PAGE_SIZE: usize = 1024;
-/// As a page's start, this is far from every address.
-const NOWHERE: usize = 1 << 20;
 
 /// Memory whose accesses have no effect but on itself, for [`Cpu::run_batch`].
 ///
@@ -28,6 +25,13 @@ const NOWHERE: usize = 1 << 20;
 pub trait PlainMemory<'rom> {
     /// The KiB that holds an address, if it is ROM. Code runs fastest from there.
     fn rom_page(&self, address: u16) -> Option<&'rom [u8; 1024]>;
+
+    /// ROM around an address, and where it starts, which is on a whole KiB. The longer it is, the
+    /// fewer jumps leave it. The default is the [`rom_page`](Self::rom_page).
+    #[inline]
+    fn rom_window(&self, address: u16) -> Option<(u16, &'rom [u8])> {
+        Some((address & !0x3FF, self.rom_page(address)?))
+    }
 
     /// Whether the instruction at `pc` may run. Decline one that has a byte on the stack, where
     /// `JSR` could change it, unless it `is_in_rom`.
@@ -54,6 +58,13 @@ pub trait PlainMemory<'rom> {
 
     /// Whether the IRQ line is asserted. No instruction that may unmask it is run then.
     fn is_irq_asserted(&self) -> bool;
+
+    /// Hears of each backward jump but a delay loop's, with X and Y, and says whether to call
+    /// [`jumped_back`](Self::jumped_back), which costs far more.
+    #[inline]
+    fn wants_jump(&mut self, _x: u8, _y: u8) -> bool {
+        true
+    }
 
     /// As [`Bus::jumped_back`], `cycles` into the batch, which it may end.
     #[inline]
@@ -106,7 +117,8 @@ impl<const DECIMAL: bool> Cpu<DECIMAL> {
         }
         let mut batch = Batch {
             r: self.registers,
-            page_start: NOWHERE,
+            window: &[],
+            window_start: 0,
             last_start: 0,
             chain_ran_out: true,
             end: BatchEnd {
@@ -120,9 +132,9 @@ impl<const DECIMAL: bool> Cpu<DECIMAL> {
         {
             let left = left.min(LONGEST_CHAIN);
             (batch.last_start, batch.chain_ran_out) = (batch.end.cycles + left, false);
-            batch.page_start = NOWHERE;
-            let offset = usize::from(batch.r.pc).wrapping_sub(NOWHERE);
-            Cursor::turn_page(&mut batch, memory, &[0; PAGE_SIZE], offset, 0, left as i32);
+            let offset = u32::from(batch.r.pc).wrapping_sub(batch.window_start);
+            let a = batch.r.a;
+            Cursor::start_chain(&mut batch, memory, a, offset, 0, left as i32);
         }
         self.registers = batch.r;
         (batch.end.cycles > 0).then_some(batch.end)
@@ -145,10 +157,13 @@ impl<const DECIMAL: bool> Cpu<DECIMAL> {
 }
 
 /// What handlers share in memory.
-pub(crate) struct Batch<const DECIMAL: bool> {
-    /// Within a chain, the program counter is not this one, but `page_start` plus a cursor's offset.
+pub(crate) struct Batch<'rom, const DECIMAL: bool> {
+    /// Within a chain, the program counter is not this one, but `window_start` plus a cursor's offset,
+    /// and A is the cursor's.
     r: RegisterFile<DECIMAL>,
-    page_start: usize,
+    /// The ROM that code last came from.
+    window: &'rom [u8],
+    window_start: u32,
     /// The last cycle of the batch after which this chain may start an instruction.
     last_start: u32,
     chain_ran_out: bool,
@@ -157,34 +172,36 @@ pub(crate) struct Batch<const DECIMAL: bool> {
 
 /// What each handler passes to the next, field by field, so that it stays in the host's registers.
 pub(crate) struct Cursor<'a, 'rom, M, const DECIMAL: bool> {
-    pub(crate) batch: &'a mut Batch<DECIMAL>,
+    pub(crate) batch: &'a mut Batch<'rom, DECIMAL>,
     pub(crate) memory: &'a mut M,
-    /// The page of ROM that code last came from.
-    pub(crate) page: &'rom [u8; PAGE_SIZE],
-    /// From that page's start to the opcode, which may be outside it.
-    pub(crate) offset: usize,
+    /// Most instructions wait for the last one's A, and a byte is slow to come back from memory.
+    pub(crate) a: u8,
+    /// From the window's start to the opcode, which may be outside it.
+    pub(crate) offset: u32,
     /// The bytes from there, the first in the lowest bits.
     pub(crate) code: u32,
     /// The cycles until `last_start`.
     pub(crate) left: i32,
+    /// Whether the pattern has made a jump that must be reported. This one is not passed on.
+    pub(crate) has_jumped_back: bool,
 }
 
 pub(crate) type Handler<'rom, M, const DECIMAL: bool> =
-    fn(&mut Batch<DECIMAL>, &mut M, &'rom [u8; PAGE_SIZE], usize, u32, i32);
+    fn(&mut Batch<'rom, DECIMAL>, &mut M, u8, u32, u32, i32);
 
 /// Defines a [`Handler`] whose body has its arguments as a [`Cursor`].
 macro_rules! handler {
     ($(#[$attribute:meta])* fn $name:ident($cursor:pat) $body:block) => {
         $(#[$attribute])*
         fn $name(
-            batch: &mut Batch<DECIMAL>,
+            batch: &mut Batch<'rom, DECIMAL>,
             memory: &mut M,
-            page: &'rom [u8; PAGE_SIZE],
-            offset: usize,
+            a: u8,
+            offset: u32,
             code: u32,
             left: i32,
         ) {
-            let $cursor = Cursor { batch, memory, page, offset, code, left };
+            let $cursor = Cursor { batch, memory, a, offset, code, left, has_jumped_back: false };
             $body
         }
     };
@@ -198,7 +215,16 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
 
     #[inline(always)]
     fn pc(&self) -> u16 {
-        self.batch.page_start.wrapping_add(self.offset) as u16
+        self.batch.window_start.wrapping_add(self.offset) as u16
+    }
+
+    /// Runs an operation on the registers. A's stores cancel out when this is compiled.
+    #[inline(always)]
+    fn operate<T>(&mut self, operation: impl FnOnce(&mut RegisterFile<DECIMAL>) -> T) -> T {
+        let stale = core::mem::replace(&mut self.batch.r.a, self.a);
+        let result = operation(&mut self.batch.r);
+        self.a = core::mem::replace(&mut self.batch.r.a, stale);
+        result
     }
 
     #[inline(always)]
@@ -206,7 +232,7 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
         handler(
             self.batch,
             self.memory,
-            self.page,
+            self.a,
             self.offset,
             self.code,
             self.left,
@@ -218,17 +244,25 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
     pub(crate) fn go_on(self, result: Option<()>) {
         if result.is_none() {
             self.pass_to(Self::try_register);
-        } else if self.left < 0 || self.offset > PAGE_SIZE - 4 {
-            self.pass_to(Self::turn_page);
+        } else if self.has_jumped_back {
+            self.pass_to(Self::report_jump);
+        } else if self.left >= 0
+            && let Some(code) = self.code_in_window()
+        {
+            self.run(Some(code), true);
         } else {
-            let code = self.code_in_page();
-            self.run(code, true);
+            self.pass_to(Self::leave_window);
         }
     }
 
     #[inline(always)]
-    fn code_in_page(&self) -> Option<u32> {
-        let bytes = self.page.get(self.offset..)?.first_chunk()?;
+    fn code_in_window(&self) -> Option<u32> {
+        let start = self.offset as usize;
+        let bytes = self
+            .batch
+            .window
+            .get(start..start.checked_add(4)?)?
+            .first_chunk()?;
         Some(u32::from_le_bytes(*bytes))
     }
 
@@ -245,38 +279,68 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
 
     #[inline(always)]
     fn stop(self) {
+        self.batch.r.a = self.a;
         (self.batch.r.pc, self.batch.end.cycles) = (self.pc(), self.cycles());
     }
 
     handler! {
-        /// Goes on outside the page, if there is time.
+        #[inline]
+        fn start_chain(cursor) {
+            cursor.go_on(Some(()));
+        }
+    }
+
+    /// Runs an instruction that is in RAM, or across the end of a window.
+    #[inline(always)]
+    fn fetch_bytes(self) {
+        let byte = |offset| self.memory.read(self.pc().wrapping_add(offset));
+        let code = || Some(u32::from_le_bytes([byte(0)?, byte(1)?, byte(2)?, 0]));
+        let code = code();
+        self.run(code, false);
+    }
+
+    handler! {
+        /// Goes on outside the window, if there is time.
         #[cold]
         #[inline(never)]
-        fn turn_page(mut cursor) {
+        fn leave_window(cursor) {
             if cursor.left < 0 {
                 cursor.batch.chain_ran_out = true;
-                return cursor.stop();
+                cursor.stop();
+            } else if cursor.memory.rom_page(cursor.pc()).is_some() {
+                cursor.pass_to(Self::move_window);
+            } else {
+                cursor.fetch_bytes();
             }
-            let pc = cursor.pc();
-            if let Some(page) = cursor.memory.rom_page(pc) {
-                (cursor.page, cursor.offset) = (page, usize::from(pc) % PAGE_SIZE);
-                cursor.batch.page_start = usize::from(pc) - cursor.offset;
-                if let Some(code) = cursor.code_in_page() {
-                    return cursor.run(Some(code), true);
-                }
-            }
-            cursor.pass_to(Self::fetch_bytes);
         }
     }
 
     handler! {
-        /// Goes on in RAM, or across the end of a page.
         #[inline(never)]
-        fn fetch_bytes(cursor) {
-            let byte = |offset| cursor.memory.read(cursor.pc().wrapping_add(offset));
-            let code = || Some(u32::from_le_bytes([byte(0)?, byte(1)?, byte(2)?, 0]));
-            let code = code();
-            cursor.run(code, false);
+        fn move_window(mut cursor) {
+            let pc = cursor.pc();
+            if let Some((start, window)) = cursor.memory.rom_window(pc) {
+                cursor.batch.window = window;
+                cursor.batch.window_start = start.into();
+                cursor.offset = pc.wrapping_sub(start).into();
+            }
+            match cursor.code_in_window() {
+                None => cursor.fetch_bytes(),
+                code => cursor.run(code, true),
+            }
+        }
+    }
+
+    handler! {
+        /// Apart from the jumps' handlers, so that they need few of the host's registers.
+        #[inline(never)]
+        fn report_jump(cursor) {
+            let registers = Registers { pc: cursor.pc(), a: cursor.a, ..cursor.batch.r.packed() };
+            let cycles = cursor.cycles();
+            match cursor.memory.jumped_back(&registers, cycles) {
+                ControlFlow::Continue(()) => cursor.go_on(Some(())),
+                ControlFlow::Break(()) => cursor.stop(),
+            }
         }
     }
 

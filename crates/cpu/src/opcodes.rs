@@ -20,8 +20,9 @@ macro_rules! opcodes {
 
         impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMAL> {
             pub(crate) const HANDLERS: [Handler<'rom, M, DECIMAL>; 256] = [$(
-                |batch, memory, page, offset, code, left| {
-                    let mut cursor = Cursor { batch, memory, page, offset, code, left };
+                |batch, memory, a, offset, code, left| {
+                    let mut cursor = Cursor { batch, memory, a, offset, code, left, has_jumped_back: false };
+                    cursor.skip_delay_laps($opcode);
                     let result = if cursor.admits($opcode) {
                         cursor.$pattern(Mode::$mode $(, $operation)*)
                     } else {

@@ -1,11 +1,13 @@
 //! Ways to get the exact model's results with less work.
 //!
 //! Start at `run`, the loop of a frame. It alternates `batches` of instructions with single steps
-//! made of `plain_cycles` and whole ones. Both look for `idle_loops`.
+//! made of `plain_cycles` and whole ones. Both look for `idle_loops`, and batches for
+//! `counting_loops` too.
 
 mod access_queue;
 mod batches;
 mod bulk_dma;
+mod counting_loops;
 mod idle_loops;
 mod plain_cycles;
 mod run;
@@ -28,7 +30,7 @@ bitflags::bitflags! {
         const SEGMENTS = 1 << 1;
         /// Reads of `$2002` leave the PPU behind while its flags cannot have changed.
         const STATUS_FORECAST = 1 << 2;
-        /// A loop that changes nothing is skipped, in whole laps, up to the next deadline. One that
+        /// A loop that changes nothing, or only counts, is skipped, in whole laps, up to the next deadline. One that
         /// only reads goes on through sample fetches.
         const IDLE_LOOPS = 1 << 3;
         /// OAM DMA copies in bulk while nothing can interfere.

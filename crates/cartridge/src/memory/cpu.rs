@@ -62,6 +62,36 @@ impl CpuTable {
         rom.as_chunks().0.get(page)
     }
 
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a batch must make no calls")]
+    pub(super) fn rom_window<'a>(&self, address: u16, rom: &'a [u8]) -> Option<(u16, &'a [u8])> {
+        let page = self.rom_page(address, rom)?;
+        (self.whole_bank::<32>(address, rom))
+            .or_else(|| self.whole_bank::<16>(address, rom))
+            .or_else(|| self.whole_bank::<8>(address, rom))
+            .or(Some((address & !0x3FF, page)))
+    }
+
+    /// The aligned `KIB` around an address, if they are one piece of ROM.
+    #[inline]
+    fn whole_bank<'a, const KIB: usize>(
+        &self,
+        address: u16,
+        rom: &'a [u8],
+    ) -> Option<(u16, &'a [u8])> {
+        let biases = &self.biases.as_chunks::<KIB>().0[page_of(address) / KIB];
+        let differences = || biases.iter().fold(0, |bits, bias| bits | bias ^ biases[0]);
+        if biases[0] != biases[KIB - 1] || differences() != 0 {
+            return None;
+        }
+        let start = address & !(KIB * PAGE_SIZE - 1) as u16;
+        Some((
+            start,
+            rom.get(self.index(start) as usize..)?
+                .get(..KIB * PAGE_SIZE)?,
+        ))
+    }
+
     #[inline]
     pub(super) fn ram_cell<'a>(&self, address: u16, ram: &'a mut [u8]) -> Option<&'a mut u8> {
         let cell = ram.get_mut(self.index(address).wrapping_sub(RAM) as usize);

@@ -43,6 +43,13 @@ impl<'a> CpuView<'a> {
         self.table.rom_page(address, self.prg)
     }
 
+    /// As much of the ROM around an address as is quickly found to be in one piece, and the address
+    /// at which it starts.
+    #[inline]
+    pub fn rom_window(&self, address: u16) -> Option<(u16, &'a [u8])> {
+        self.table.rom_window(address, self.prg)
+    }
+
     /// The byte of RAM at an address, if the CPU may write it.
     #[inline]
     pub fn ram_cell(&mut self, address: u16) -> Option<&mut u8> {

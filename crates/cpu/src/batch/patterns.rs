@@ -6,11 +6,16 @@
 
 use super::{Cursor, LastAccess, PlainMemory, Unfinished};
 use crate::addressing::{CarryCycle, in_page_of};
-use crate::{Mode, RegisterFile, Registers, rare};
+use crate::{Mode, RegisterFile, rare};
 
 const PLP: u8 = 0x28;
 const RTI: u8 = 0x40;
 const CLI: u8 = 0x58;
+const DEY: u8 = 0x88;
+const DEX: u8 = 0xCA;
+/// A `BNE` to the one-byte instruction before it, and the cycles of a lap of the two.
+const BNE_TO_PREVIOUS: u16 = u16::from_le_bytes([0xD0, 0xFD]);
+const DELAY_LAP_CYCLES: u32 = 5;
 
 /// Where an operand is.
 #[derive(Clone, Copy)]
@@ -35,6 +40,24 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
     #[inline(always)]
     pub(crate) fn admits(&self, opcode: u8) -> bool {
         !(matches!(opcode, PLP | RTI | CLI) && self.memory.is_irq_asserted())
+    }
+
+    /// At the start of a delay loop, `DEX` or `DEY` and then `BNE`, passes over all laps but the
+    /// last, or as many as fit.
+    #[inline(always)]
+    pub(crate) fn skip_delay_laps(&mut self, opcode: u8) {
+        if !matches!(opcode, DEX | DEY) || self.word() != BNE_TO_PREVIOUS {
+            return;
+        }
+        rare();
+        let stays_in_page = self.offset ^ self.offset.wrapping_add(3) < 0x100;
+        if stays_in_page && self.memory.may_run(self.pc().wrapping_add(1), false) {
+            let r = &mut self.batch.r;
+            let count = if opcode == DEX { &mut r.x } else { &mut r.y };
+            let laps = (self.left as u32 / DELAY_LAP_CYCLES).min(count.wrapping_sub(1).into());
+            *count = count.wrapping_sub(laps as u8);
+            self.left -= (laps * DELAY_LAP_CYCLES) as i32;
+        }
     }
 
     #[inline(always)]
@@ -111,8 +134,9 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
         let (address, cycle) = (rest.address, self.cycles() + 1);
         let value = match rest.access {
             LastAccess::Read(operation) => {
-                let value = (self.memory).read_register(address, cycle, self.third_byte())?;
-                operation(&mut self.batch.r, value);
+                let data_bus = self.third_byte();
+                let value = self.memory.read_register(address, cycle, data_bus)?;
+                self.operate(|r| operation(r, value));
                 value
             }
             LastAccess::Write(value) => {
@@ -138,7 +162,7 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
     /// Finishes an instruction, and goes on at `offset`.
     #[inline(always)]
     #[expect(clippy::unnecessary_wraps, reason = "it is each pattern's last line")]
-    fn go_on_at(&mut self, offset: usize, cycles: i32, data_bus: u8) -> Option<()> {
+    fn go_on_at(&mut self, offset: u32, cycles: i32, data_bus: u8) -> Option<()> {
         self.offset = offset;
         self.left -= cycles;
         self.batch.end.data_bus = data_bus;
@@ -153,21 +177,13 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
 
     #[inline(always)]
     fn go_to(&mut self, pc: u16, cycles: i32, data_bus: u8) -> Option<()> {
-        let offset = usize::from(pc).wrapping_sub(self.batch.page_start);
+        let offset = u32::from(pc).wrapping_sub(self.batch.window_start);
         self.go_on_at(offset, cycles, data_bus)
     }
 
     #[inline(always)]
-    fn report_jump(&mut self, backwards: bool) -> Option<()> {
-        if !backwards {
-            return Some(());
-        }
-        let (pc, cycles) = (self.pc(), self.cycles());
-        let registers = Registers {
-            pc,
-            ..self.batch.r.packed()
-        };
-        self.memory.jumped_back(&registers, cycles).continue_value()
+    fn note_jump(&mut self, backwards: bool) {
+        self.has_jumped_back = backwards && self.memory.wants_jump(self.batch.r.x, self.batch.r.y);
     }
 }
 
@@ -179,7 +195,7 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
         mode: Mode,
         operation: impl FnOnce(&mut RegisterFile<DECIMAL>),
     ) -> Option<()> {
-        operation(&mut self.batch.r);
+        self.operate(operation);
         self.finish(mode, 2, self.byte())
     }
 
@@ -198,7 +214,7 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
             };
             (value, place.cycles_before_access())
         };
-        operation(&mut self.batch.r, value);
+        self.operate(|r| operation(r, value));
         self.finish(mode, cycles + 1, value)
     }
 
@@ -208,7 +224,8 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
         mode: Mode,
         source: impl FnOnce(&RegisterFile<DECIMAL>) -> u8,
     ) -> Option<()> {
-        let (place, value) = (self.place(mode, CarryCycle::Always)?, source(&self.batch.r));
+        let place = self.place(mode, CarryCycle::Always)?;
+        let value = self.operate(|r| source(r));
         if self.memory.write(place.address, value).is_none() {
             return self.leave(mode, place, LastAccess::Write(value));
         }
@@ -234,9 +251,9 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
         let place = self.place(mode, CarryCycle::Always)?;
         let old = self.memory.read(place.address)?;
         self.memory.write(place.address, old)?;
-        let new = operation(&mut self.batch.r, old);
+        let new = self.operate(|r| operation(r, old));
         self.memory.write(place.address, new);
-        then(&mut self.batch.r, new);
+        self.operate(|r| then(r, new));
         self.finish(mode, place.cycles_before_access() + 3, new)
     }
 
@@ -246,7 +263,7 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
         mode: Mode,
         source: impl FnOnce(&RegisterFile<DECIMAL>) -> u8,
     ) -> Option<()> {
-        let value = source(&self.batch.r);
+        let value = self.operate(|r| source(r));
         self.memory.write(self.stack(0), value)?;
         self.batch.r.s = self.batch.r.s.wrapping_sub(1);
         self.finish(mode, 3, value)
@@ -260,7 +277,7 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
     ) -> Option<()> {
         let value = self.memory.read(self.stack(1))?;
         self.batch.r.s = self.batch.r.s.wrapping_add(1);
-        load(&mut self.batch.r, value);
+        self.operate(|r| load(r, value));
         self.finish(mode, 4, value)
     }
 
@@ -270,7 +287,7 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
         mode: Mode,
         is_taken: impl FnOnce(&RegisterFile<DECIMAL>) -> bool,
     ) -> Option<()> {
-        if !is_taken(&self.batch.r) {
+        if !self.operate(|r| is_taken(r)) {
             return self.finish(mode, 2, self.byte());
         }
         // An offset has the low byte of its address.
@@ -283,8 +300,8 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
             let uncarried = in_page_of(self.pc().wrapping_add(2), target as u16);
             (4, self.memory.read(uncarried)?)
         };
-        self.go_on_at(target, cycles, data_bus)?;
-        self.report_jump(distance < 0)
+        self.note_jump(distance < 0);
+        self.go_on_at(target, cycles, data_bus)
     }
 
     #[inline(always)]
@@ -293,9 +310,8 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
             Mode::Indirect => (self.read_pointer(self.word())?, 5),
             _ => (self.word(), 3),
         };
-        let backwards = target <= self.pc();
-        self.go_to(target, cycles, (target >> 8) as u8)?;
-        self.report_jump(backwards)
+        self.note_jump(target <= self.pc());
+        self.go_to(target, cycles, (target >> 8) as u8)
     }
 
     #[inline(always)]

@@ -67,6 +67,7 @@ impl Machine {
             } else {
                 self.cycle = start + u64::from(access.cycle);
                 match access.value {
+                    Some(value) if self.apu.already_holds(access.address, value) => {}
                     Some(value) => self.bus_write(access.address, value),
                     None => _ = self.read_ppu(access.address),
                 }

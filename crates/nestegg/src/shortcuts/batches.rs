@@ -133,6 +133,11 @@ impl<'a, const HAS_TRAPS: bool> PlainMemory<'a> for Memory<'a, HAS_TRAPS> {
     }
 
     #[inline(always)]
+    fn rom_window(&self, address: u16) -> Option<(u16, &'a [u8])> {
+        self.cartridge.rom_window(address)
+    }
+
+    #[inline(always)]
     fn may_run(&self, pc: u16, is_in_rom: bool) -> bool {
         let is_on_stack = !is_in_rom && pc < RAM_END && (0xFE..0x200).contains(&(pc % 2048));
         !(is_on_stack || HAS_TRAPS && self.traps.has_instruction(pc))
@@ -212,12 +217,15 @@ impl<'a, const HAS_TRAPS: bool> PlainMemory<'a> for Memory<'a, HAS_TRAPS> {
     }
 
     #[inline(always)]
+    fn wants_jump(&mut self, x: u8, y: u8) -> bool {
+        self.laps.may_repeat(&mut self.changes, x, y)
+    }
+
+    #[inline(always)]
     fn jumped_back(&mut self, registers: &Registers, cycles: u32) -> ControlFlow<()> {
         let changes = core::mem::take(&mut self.changes);
-        if self
-            .laps
-            .end(changes, *registers, self.start + u64::from(cycles))
-        {
+        let cycle = self.start + u64::from(cycles);
+        if self.laps.end(changes, *registers, cycle) || self.laps.may_be_counting() {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())

@@ -4,25 +4,32 @@
 //! ends with the registers that it began with, then so will the next, until a deadline. If it
 //! only reads, a deadline that is no more than a sample fetch just makes it longer.
 
-use crate::cpu::Bus;
+use crate::cpu::{Bus, Cpu};
 use crate::machine::Machine;
 use crate::{Registers, Shortcuts};
 
 /// The most cycles for which a sample fetch holds up a read.
 const LONGEST_FETCH: u64 = 4;
+/// After this many laps that change memory but not X or Y, the loop may be one that only counts.
+const COUNTING_STREAK: u8 = 20;
 
 /// What has happened since the last backward jump. The low byte is not 0 if anything but the
 /// registers may have changed. `WRITE` is set by any write, even of the value that was there.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Changes(u16);
+pub(super) struct Changes(u32);
 
 impl Changes {
     pub(super) const SOME: Self = Self(1);
-    const WRITE: u16 = 0x100;
+    const WRITE: u32 = 0x100;
 
     #[inline]
     pub(super) fn note_write(&mut self, flipped: u8) {
-        self.0 |= u16::from(flipped) | Self::WRITE;
+        self.0 |= u32::from(flipped) | Self::WRITE;
+    }
+
+    #[inline]
+    fn any(self) -> bool {
+        self.0 & !Self::WRITE != 0
     }
 }
 
@@ -35,6 +42,10 @@ pub(super) struct Laps {
     idle_cycles: Option<u32>,
     /// Whether all of them were reads.
     only_reads: bool,
+    /// X plus Y at a batch's last backward jump.
+    index_sum: u8,
+    /// The laps since then that changed memory. It wraps, so that a loop is looked at now and then.
+    streak: u8,
 }
 
 impl Laps {
@@ -44,11 +55,38 @@ impl Laps {
         (self.changes, self.idle_cycles) = (Changes::SOME, None);
     }
 
+    /// A batch's quick look at a backward jump: whether it is worth a call of `end`. If not, the
+    /// next lap has begun.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a batch must make no calls")]
+    pub(super) fn may_repeat(&mut self, changes: &mut Changes, x: u8, y: u8) -> bool {
+        let sum = x.wrapping_add(y);
+        if sum != self.index_sum {
+            self.index_sum = sum;
+            self.streak = 0;
+        } else if changes.any() {
+            self.streak = self.streak.wrapping_add(1);
+            if self.may_be_counting() {
+                return true;
+            }
+        } else {
+            return true;
+        }
+        *changes = Changes::default();
+        self.start = None;
+        false
+    }
+
+    #[inline]
+    pub(super) fn may_be_counting(&self) -> bool {
+        self.streak == COUNTING_STREAK
+    }
+
     /// Notes a backward jump, and says whether it ends an idle lap.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "a batch must make no calls")]
     pub(super) fn end(&mut self, changes: Changes, registers: Registers, cycle: u64) -> bool {
-        if changes.0 & !Changes::WRITE != 0 {
+        if changes.any() {
             self.start = None;
             return false;
         }
@@ -91,6 +129,20 @@ impl Machine {
                     self.skip_laps((self.repeatable_cycles() / lap_cycles, lap_cycles));
                 }
             }
+        }
+    }
+
+    /// Looks into a loop at which a batch has stopped, unless a trap could be in it.
+    #[inline]
+    pub(super) fn skip_laps_if_counting(&mut self, cpu: &Cpu, has_traps: bool) {
+        if self.fast_path.laps.may_be_counting() {
+            let has_skipped = !has_traps && self.skip_counting_laps(cpu).is_some();
+            // After a deadline, the same loop most often goes on.
+            self.fast_path.laps.streak = if has_skipped {
+                COUNTING_STREAK - 2
+            } else {
+                COUNTING_STREAK + 1
+            };
         }
     }
 

@@ -36,6 +36,7 @@ impl Machine {
             unfinished = self.run_batch(cpu, traps);
             if unfinished.is_none() {
                 self.skip_idle_laps();
+                self.skip_laps_if_counting(cpu, traps.is_some());
                 stop.breakpoint = reached(self, cpu);
             }
         }

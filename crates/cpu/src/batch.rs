@@ -6,7 +6,7 @@ mod patterns;
 
 use core::ops::ControlFlow;
 
-use crate::{Bus, Core, Cpu, Mode, Next, RegisterFile, Registers};
+use crate::{Bus, Core, Cpu, Mode, Next, RegisterFile, Registers, rare};
 
 /// The cycles of the longest instruction.
 const LONGEST: u32 = 8;
@@ -251,6 +251,7 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
         {
             self.run(Some(code), true);
         } else {
+            rare();
             self.pass_to(Self::leave_window);
         }
     }
@@ -293,15 +294,21 @@ impl<'rom, M: PlainMemory<'rom>, const DECIMAL: bool> Cursor<'_, 'rom, M, DECIMA
     /// Runs an instruction that is in RAM, or across the end of a window.
     #[inline(always)]
     fn fetch_bytes(self) {
-        let byte = |offset| self.memory.read(self.pc().wrapping_add(offset));
-        let code = || Some(u32::from_le_bytes([byte(0)?, byte(1)?, byte(2)?, 0]));
-        let code = code();
+        let code = self.code_in_memory();
         self.run(code, false);
+    }
+
+    #[inline(always)]
+    fn code_in_memory(&self) -> Option<u32> {
+        let pc = self.pc();
+        let opcode = self.memory.read(pc)?;
+        let low = self.memory.read(pc.wrapping_add(1))?;
+        let high = self.memory.read(pc.wrapping_add(2))?;
+        Some(u32::from_le_bytes([opcode, low, high, 0]))
     }
 
     handler! {
         /// Goes on outside the window, if there is time.
-        #[cold]
         #[inline(never)]
         fn leave_window(cursor) {
             if cursor.left < 0 {

@@ -69,10 +69,10 @@ impl Ppu {
                 #[inline(always)]
                 |decoded| tiles.decode(simd, scroll, row.start as u8, decoded),
             );
-            let stale = Cache::stale_lines(simd, picture, &row, bottom);
+            let stale_lines = Cache::stale_lines(simd, picture, &row, bottom);
             // Lines with sprites are shown last. A vector load stalls soon after narrow stores.
             let mut in_strips = 0;
-            for index in indices(stale) {
+            for index in indices(stale_lines) {
                 let line = row.start + index as u16;
                 let mut sprites = if line == 0 {
                     0

@@ -17,7 +17,7 @@ impl NamedPalette {
     pub const ALL: &[Self] = &[
         Self {
             name: "default",
-            title: "Composite video",
+            title: "Standard",
             make: Palette::default,
         },
         Self {

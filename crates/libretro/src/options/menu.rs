@@ -203,25 +203,7 @@ fn console_option(option: &ConsoleOption) -> Declaration {
         " (restart)"
     };
     let title = format!("{}{restart}", option.title);
-    declare(category, option.name, &title, &info(option), &values)
-}
-
-/// `--help` also describes values that can be typed, which a menu does not offer.
-fn info(option: &ConsoleOption) -> String {
-    let text = match option.name {
-        "region" => {
-            "The kind of console. Auto follows the game's header or the database, then the file's name"
-        }
-        "ram_fill" => {
-            "What RAM holds at power-on. Auto is $00, unless the game is known to fail on that"
-        }
-        "overclock" => {
-            "Removes slowdown by giving the CPU extra scanlines in each frame; 262 doubles its speed on NTSC. \
-             Auto is off, unless a loaded save state was overclocked"
-        }
-        _ => option.help,
-    };
-    format!("{text}.")
+    declare(category, option.name, &title, &option.menu_note(), &values)
 }
 
 fn label(value: &str) -> &str {

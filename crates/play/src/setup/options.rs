@@ -168,6 +168,19 @@ impl ConsoleOption {
         }
     }
 
+    /// A note for a menu. Unlike [`help`](Self::help), it leaves out values that must be typed.
+    pub fn menu_note(&self) -> String {
+        let text = match self.name {
+            "region" => "Auto follows the game's header or the database, then the file's name",
+            "ram_fill" => "Auto is zeros, unless the game is known to fail on them",
+            "overclock" => {
+                "Extra CPU time removes slowdown. Auto is off, or what a loaded save state had"
+            }
+            _ => self.help,
+        };
+        format!("{text}.")
+    }
+
     /// What `--help` calls its value.
     pub fn value_name(&self) -> &'static str {
         if self.name == "overclock" {

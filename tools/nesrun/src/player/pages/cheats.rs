@@ -74,12 +74,8 @@ pub(super) fn name_sheet(playing: &Playing, index: usize) -> Sheet {
         playing.session.setup().cheats.0[index].name
     );
     let items = vec![Item::new("Done", Cheat(CheatCommand::Name(index)))];
-    Sheet::new(
-        title,
-        items,
-        "With no name typed, it keeps the one that it has.",
-    )
-    .with(Field::Entry("What it does, such as Infinite lives"))
+    Sheet::new(title, items, "Leave this empty to keep its name.")
+        .with(Field::Entry("What it does, such as Infinite lives"))
 }
 
 pub(super) fn search_sheet(playing: &Playing, search: Option<&RamSearch>) -> Sheet {
@@ -122,7 +118,7 @@ pub(super) fn search_sheet(playing: &Playing, search: Option<&RamSearch>) -> She
             items.push(item);
         }
     }
-    let note = "To find the lives, say: lose one, come back, and keep what has decreased. Repeat until few are left.";
+    let note = "To find a count of lives, lose one, come back here, and keep what has decreased. Repeat until few are left.";
     Sheet::new(format!("RAM search: {count} left"), items, note)
         .with(Field::Entry("A number from 0 to 255"))
 }

@@ -23,7 +23,9 @@ impl Pages<'_> {
         items.extend([
             Item::new("Run-ahead", Command::Adjust(Setting::RunAhead))
                 .with(Value::Choice(run_ahead))
-                .noting("Makes a game answer sooner. Auto measures its lag, and removes no more than that."),
+                .noting(
+                    "Shows your presses sooner. Auto measures the game's lag, and removes no more.",
+                ),
             Item::new("Reset all keys and buttons", Open(Page::ResetControls)),
         ]);
         Sheet::new("Controls", items, "")

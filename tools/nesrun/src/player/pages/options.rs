@@ -76,19 +76,24 @@ pub(super) fn console_sheet(playing: &Playing) -> Sheet {
         )
         .noting("The adapter for four players."),
     ];
+    let overclock = session.console().overclock();
     let mut options: Vec<_> = ConsoleOption::ALL.iter().collect();
     options.sort_by_key(|option| option.kind == OptionKind::Device);
     for option in options {
         let value = option.get(session.setup());
         let value = match option.kind {
             OptionKind::Switch => Switch(value != option.default_value()),
+            // A save state has brought an overclock.
+            _ if option.name == "overclock" && value == "auto" && overclock > 0 => {
+                Choice(format!("Auto: {overclock}"))
+            }
             _ if matches!(value.as_str(), "ntsc" | "pal" | "ff") => Choice(value.to_uppercase()),
             _ => Choice(capitalised(&value.replace('-', " "))),
         };
-        let note = format!("{}.", option.help);
+        let note = option.menu_note();
         items.push(item(option.title, Setting::Console(option.name), value).noting(note));
     }
-    let note = "A new region, RAM or warm-up takes effect then.";
+    let note = "Applies a change of region, RAM at power-on or warm-up.";
     items.push(Item::new("Power off and on", Command::Power).noting(note));
     Sheet::new("Console, for this game", items, "")
 }

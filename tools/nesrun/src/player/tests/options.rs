@@ -207,3 +207,17 @@ fn music_shows_its_title_artist_track_and_time_and_plays_on_while_minimised() {
     player.assert_written("Track 2 of 3");
     player.assert_written("0:00");
 }
+
+#[test]
+fn the_menu_shows_an_overclock_that_a_save_state_brought() {
+    let folder = Scratch::with_game();
+    let overclocked = play(&folder, "--overclock 100");
+    folder.write("fast.state", overclocked.console().save_state());
+    let mut player = play(&folder, "--load-state @fast.state");
+    player.tap("Escape");
+    player.choose(&["Console"]);
+    player.go_to("Overclock");
+    player.assert_written("Auto: 100");
+    player.choose(&["Overclock"]);
+    assert_eq!(player.console().overclock(), 0);
+}

@@ -19,7 +19,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from nestegg import ACTION_SETS, Buttons, NesEnv, NesVectorEnv
+from nestegg import ACTION_SETS, Buttons, Console, NesEnv, NesVectorEnv
 
 Actions = NDArray[Any]
 
@@ -30,7 +30,7 @@ STACKED: dict[str, Any] = {
     "stack_num": 4,
 }
 VIEWS: dict[str, dict[str, Any]] = {"RGB": {}, "4x84x84": STACKED}
-ROUNDS = 3
+ROUNDS = 5
 VECTOR_ENVS = 64
 # Four taps of Start get past most title screens. They leave some games paused, which is fast.
 MENUS = [Buttons.START if frame >= 150 and frame % 150 < 6 else 0 for frame in range(660)]
@@ -110,7 +110,7 @@ def play_in_rust(env: NesEnv, actions: Actions) -> None:
 
 def one_core(rom: Path, view: str, steps: int) -> list[float]:
     """Steps a second for us and for stable-retro, their ratio, and our time over Rust's."""
-    ours = NesEnv(rom, start_script=MENU_SCRIPT, **VIEWS[view])
+    ours = NesEnv(Console(rom, region="ntsc"), start_script=MENU_SCRIPT, **VIEWS[view])
     peer = StackedRetro(rom) if VIEWS[view] else BareRetro(rom)
     actions = np.random.default_rng(0).integers(len(ACTION_SETS["standard"]), size=steps)
     loops = [lambda: play(ours, actions), lambda: play_in_rust(ours, actions)]

@@ -24,7 +24,7 @@ VARIABLES = {
     "digits": {"address": FRAMES, "type": "<n2"},
 }
 SCENARIO = {
-    "crop": [4, 16, 100, 0],
+    "crop": [4, 16, 100.0, 0],
     "reward": {
         "variables": {"held": {"reward": 0.5, "penalty": 2}, "count": {"reward": 1}},
         "time": {"reward": 0.25},
@@ -80,6 +80,20 @@ def test_an_integration_gives_its_crop_rewards_endings_and_info(tmp_path: Path) 
     assert observation.shape == (208, 100, 3)
     assert env.step([0] * 9)[1:3] == (0.25 + 1 - 2 * 0x81, False)
     assert [env.step([0] * 9)[2] for _ in range(27)] == [False] * 26 + [True]
+
+
+def test_an_integration_is_found_by_name_and_changes_its_state(tmp_path: Path) -> None:
+    folder = integration(tmp_path).rename(tmp_path / "Named-Nes-v0")
+    (folder / "scenario.json").unlink()
+    (folder / "Later.state").write_bytes(state_file(RAM=b"\x10".ljust(2048, b"\0")))
+    retro.data.Integrations.add_custom_path(tmp_path)
+    assert "Named-Nes-v0" in retro.data.list_games()
+    assert retro.data.list_states("Named-Nes") == ["Later", "Start"]
+    env = retro.RetroEnv("Named-Nes", obs_type=retro.Observations.RAM, rom=PROBE)
+    assert env.reset()[0][[FRAMES, 0x800]].tolist() == [127, 127]
+    env.load_state("Later")
+    assert env.reset()[0][FRAMES] == 0x11
+    assert env.step(RIGHT_A)[1:3] == (0, False)
 
 
 def test_the_crop_is_of_stable_retros_smaller_picture(tmp_path: Path) -> None:
@@ -172,6 +186,7 @@ def test_a_state_sets_the_mapper(
         ({"done": {"script": "lua:dead"}}, "Lua.*lua:dead"),
         ({"reward": {"variables": {"score": {"reward": 1}}}}, "'score' is not among"),
         ({"done": {"variables": {"count": {"op": "equals"}}}}, "unknown op 'equals'"),
+        ({"reward": {"time": {"reward": None}}}, "must be a number, not None"),
         ({"actions": [[["X"]]]}, "no button 'X'"),
         ({"crop": [300, 0, 0, 0]}, "outside the picture"),
     ],

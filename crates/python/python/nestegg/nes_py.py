@@ -64,7 +64,8 @@ class NESEnv(gymnasium.Env[Observation, SupportsIndex]):
                 f'render_mode must be "rgb_array" or None, not {render_mode!r}; for a window, use '
                 "Gymnasium's HumanRendering"
             )
-        self.console = Console(rom_path, audio=False)
+        # nes-py has no other region.
+        self.console = Console(rom_path, region="ntsc", audio=False)
         self.render_mode = render_mode
         # A subclass may have its own spaces as class attributes.
         if not hasattr(self, "observation_space"):

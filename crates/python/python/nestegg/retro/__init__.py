@@ -1,5 +1,6 @@
 """stable-retro's NES integrations, played by nestegg. Import this module in place of it."""
 
+from nestegg.retro import data
 from nestegg.retro.actions import Actions
 from nestegg.retro.env import Observations, RetroEnv, RetroVectorEnv, make, make_vec
 from nestegg.retro.integration import Integration, IntegrationError, State
@@ -12,6 +13,7 @@ __all__ = [
     "RetroEnv",
     "RetroVectorEnv",
     "State",
+    "data",
     "make",
     "make_vec",
 ]

@@ -1,5 +1,6 @@
 """An integration as a Gymnasium environment, or as a vector of them."""
 
+import copy
 from collections.abc import Sequence
 from enum import Enum
 from typing import Any
@@ -11,7 +12,8 @@ from numpy.typing import ArrayLike
 from nestegg._native import Console, Snapshot, Task
 from nestegg.env import File, NesEnv, Observation
 from nestegg.retro.actions import BUTTONS, Actions, Decoder, button_names
-from nestegg.retro.integration import Integration, PathLike, State, load_state
+from nestegg.retro.data import PathLike
+from nestegg.retro.integration import Integration, State, load_state
 from nestegg.vector import Mask, NesVectorEnv, Numbers
 
 # stable-retro's emulator gives these RAM at $6000, whatever the ROM's header says.
@@ -84,12 +86,18 @@ class RetroEnv(NesEnv):
         variables = self._integration.variables
         super().__init__(console, start=starts, info=variables, obs_type=obs_type, **options)
         self.action_space = self._decoder.space
+        self._loaded_start: Snapshot | None = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Goes back to the state. As in stable-retro, the `info` is empty."""
+        options = {"start": self._loaded_start, **(options or {})}
         return super().reset(seed=seed, options=options)[0], {}
+
+    def load_state(self, statename: PathLike, inttype: object = None) -> None:
+        """Makes later resets go to another `.state`."""
+        self._loaded_start = self._find_start(copy.copy(self.console), statename)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Runs a frame, or `frameskip` of them. The `info` has the integration's variables."""

@@ -2,8 +2,8 @@
 
 import gzip
 import hashlib
-import importlib.util
 import json
+import math
 import os
 import re
 import zlib
@@ -19,14 +19,15 @@ import numpy as np
 from nestegg._native import Console, RomError, StateError
 from nestegg.env import File
 from nestegg.retro.actions import DEFAULT_GROUPS, button_groups
+from nestegg.retro.data import PathLike, find, list_states
 from nestegg.rewards import Measure, Ram
 
-PathLike: TypeAlias = str | os.PathLike[str]
 Json: TypeAlias = dict[str, Any]
 
 # stable-retro's emulator leaves 8 pixels off each edge of the picture.
 _BORDER, _WIDTH, _HEIGHT = 8, 240, 224
 _MAX_STATE_SIZE = 4 << 20
+_OTHER_SYSTEMS = r".*-(32x|Arcade|Atari2600|GameBoy|Genesis|N64|Saturn|Sms|Snes)(-v\d+)?"
 
 _ENCODINGS: dict[str, Literal["unsigned", "signed", "bcd", "digits"]] = {
     "u": "unsigned",
@@ -83,44 +84,49 @@ class Integration:
     def __init__(
         self, game: PathLike, scenario: PathLike | None = None, info: PathLike | None = None
     ) -> None:
-        self.folder = _find(game)
+        self.folder = find(game)
+        if system := re.fullmatch(_OTHER_SYSTEMS, self.folder.name):
+            raise IntegrationError(f"{self.folder.name} is for {system[1]}, and not for the NES")
         with self._read(info or "data") as data:
             self.variables = {
                 name: _variable(name, entry) for name, entry in data.get("info", {}).items()
             }
-        with self._read(scenario or "scenario") as rules:
+        with self._read(scenario or "scenario", is_optional=not scenario) as rules:
             if scripts := rules.get("scripts"):
                 raise IntegrationError(f"nestegg does not run Lua, and it needs {scripts}")
             reward = (rules.get("rewards") or [rules.get("reward", {})])[0]
             self.rewards = list(self._rewards(reward))
             self.frame_reward = _weight(reward.get("time", {}), "reward")
             self.endings = [self._ending(rules["done"])] if "done" in rules else []
-            self.crop = _crop(*(rules.get("crops") or [rules.get("crop", [0, 0, 0, 0])])[0])
+            crop = (rules.get("crops") or [rules.get("crop", [0, 0, 0, 0])])[0]
+            self.crop = _crop(*map(int, crop))
             self.button_groups = button_groups(rules.get("actions", DEFAULT_GROUPS))
 
     def power_on(self, rom: File | None = None) -> Console:
         """A console with `rom`, or with the folder's `rom.nes`, set up as stable-retro's is."""
-        if rom is None:
-            rom = self.folder / "rom.nes"
-            if not rom.exists():
-                raise FileNotFoundError(f"{self.folder} has no rom.nes; give your ROM as `rom`")
-        console = Console(rom, region="ntsc", ram_fill="ff", audio=False)
-        hashes = self.folder / "rom.sha"
-        if hashes.exists():
-            found = hashlib.sha1(console._rom[16:], usedforsecurity=False).hexdigest()
-            if found not in hashes.read_text("utf-8-sig").lower().split():
+        own_rom, hashes = self.folder / "rom.nes", self.folder / "rom.sha"
+        if rom is None and not own_rom.exists():
+            raise FileNotFoundError(f"{self.folder} has no rom.nes; give your ROM as `rom`")
+        console = Console(
+            own_rom if rom is None else rom, region="ntsc", ram_fill="ff", audio=False
+        )
+        # stable-retro checks a ROM as it imports it, and never the one in the folder.
+        if rom is not None and hashes.exists():
+            known = hashes.read_text("utf-8-sig").lower().split()
+            found = [hashlib.sha1(console._rom[start:]).hexdigest() for start in (16, 0)]
+            if not set(found) & set(known):
                 raise RomError(
                     f"this is not the ROM that {self.folder.name} was made for: its SHA-1 without "
-                    f"the header is {found}, which is not in {hashes}"
+                    f"the header is {found[0]}, which is not in {hashes}"
                 )
         return console
 
     def state_path(self, state: Enum | PathLike | None, players: int = 1) -> Path | None:
         """The file that a `state` stands for, or `None` for power-on."""
         if isinstance(state, Enum):
-            if state.name == "NONE" or not (self.folder / "metadata.json").exists():
+            if state.name == "NONE":
                 return None
-            with self._read("metadata") as metadata:
+            with self._read("metadata", is_optional=True) as metadata:
                 by_players = metadata.get("default_player_state", [])[players - 1 :]
                 state = by_players[0] if by_players else metadata.get("default_state")
         if not state:
@@ -129,17 +135,17 @@ class Integration:
         if not path.exists() and Path(state).is_file():
             return Path(state)
         if not path.exists():
-            names = sorted(each.stem for each in self.folder.glob("*.state"))
+            names = list_states(self.folder)
             raise FileNotFoundError(f"{self.folder} has no state {str(state)!r}; it has {names}")
         return path
 
     @contextmanager
-    def _read(self, name: PathLike) -> Iterator[Json]:
+    def _read(self, name: PathLike, is_optional: bool = False) -> Iterator[Json]:
         """Gives a file's content, and names the file in any error that using it raises."""
         is_path = os.fspath(name).endswith(".json")
         path = Path(name) if is_path else self.folder / f"{os.fspath(name)}.json"
         try:
-            yield json.loads(path.read_bytes())
+            yield {} if is_optional and not path.exists() else json.loads(path.read_bytes())
         except KeyError as error:
             raise IntegrationError(f"{path}: {error} is missing") from None
         except (AttributeError, TypeError, ValueError) as error:
@@ -191,39 +197,25 @@ def load_state(console: Console, path: Path) -> bool:
         raise StateError(f"{path}: {error}") from None
 
 
-def _find(game: PathLike) -> Path:
-    if Path(game).is_dir():
-        return Path(game)
-    # Importing stable-retro would load its emulators, and only its files are needed.
-    spec = importlib.util.find_spec("stable_retro") or importlib.util.find_spec("retro")
-    if spec is None or spec.origin is None:
-        raise FileNotFoundError(f"{game} is not a folder, and stable-retro is not installed")
-    data = Path(spec.origin).parent / "data"
-    for collection in ("stable", "contrib", "experimental"):
-        # Older code has the names without their "-v0".
-        for name in (os.fspath(game), f"{os.fspath(game)}-v0"):
-            if (data / collection / name).is_dir():
-                if "-Nes" not in name:
-                    raise IntegrationError(f"{name} is not an NES game")
-                return data / collection / name
-    raise FileNotFoundError(f"{game} is not a folder, or an integration in {data}")
-
-
 def _variable(name: str, entry: Json) -> Variable:
     match = re.fullmatch(r"([<>|=])([uidn])([1-8])", entry["type"])
     if match is None:
         raise IntegrationError(f"{name!r} has the type {entry['type']!r}, which is not supported")
     order, encoding, size = match.groups()
     address = entry["address"]
-    if not (isinstance(address, int) and 0 <= address <= 0xFFFF):
-        raise IntegrationError(f"{name!r} has the address {address!r}, which no NES has")
+    if address not in range(0x10000):
+        raise IntegrationError(f"{name!r} has the address {address!r}, not a number up to 65535")
     byteorder: Literal["big", "little"] = "big" if order == ">" else "little"
-    return Variable(address, int(size), _ENCODINGS[encoding], byteorder, int(entry.get("mask", -1)))
+    mask = int(entry.get("mask", -1))
+    return Variable(int(address), int(size), _ENCODINGS[encoding], byteorder, mask)
 
 
 def _weight(entry: Json, key: str) -> float:
     """stable-retro keeps weights in single precision."""
-    return float(np.float32(entry.get(key, 0)))
+    weight = entry.get(key, 0)
+    if not (isinstance(weight, int | float) and math.isfinite(weight)):
+        raise IntegrationError(f"a {key} must be a number, not {weight!r}")
+    return float(np.float32(weight))
 
 
 def _crop(left: int, top: int, width: int, height: int) -> tuple[int, int, int, int]:

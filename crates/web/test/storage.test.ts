@@ -126,6 +126,12 @@ test("the save and the place survive when the browser drops a closing page's wri
 test("without local storage, a closing page still stores its save", async (t) => {
   const page = await visit(t, "first/", { before: NO_LOCAL_STORAGE });
   await start(page);
+  // The page closes before it hears that an earlier write has finished.
+  await page.evaluate(`Object.defineProperty(IDBTransaction.prototype, "oncomplete", {
+    set() { this.addEventListener("complete", () => (window.hasWritten = true)); },
+  }); undefined`);
+  await countTo(page, 1);
+  await page.waitForFunction("window.hasWritten");
   await countTo(page, 2);
   await page.reload();
   assert.equal(await startBy(page, "Continue"), 2);

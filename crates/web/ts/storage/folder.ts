@@ -117,18 +117,16 @@ export class Folder extends Files {
   async save(isLeaving: boolean): Promise<void> {
     this.#isInJournal ||= this.#writeJournal();
     if (this.#pending.size + this.#adopted.size === 0) return;
+    // A closing page can't wait for a read or for an earlier write, so without the journal it
+    // writes at once. The database still makes transactions in the order that they began.
+    const isUrgent = isLeaving && !this.#isInJournal;
     const send = async (): Promise<boolean> => {
       const changes = [...this.#pending.values()];
       const adopted = [...this.#adopted];
       let made = changes;
       const check = (held: (StoredFile | undefined)[]): StoredFile[] =>
         (made = this.#reconcile(changes, held));
-      // A closing page can't wait for a read, so without the journal it writes unchecked.
-      await database.change(
-        this.place,
-        changes,
-        isLeaving && !this.#isInJournal ? undefined : check,
-      );
+      await database.change(this.place, changes, isUrgent ? undefined : check);
       for (const change of changes) {
         if (this.#pending.get(change.name) === change) this.#pending.delete(change.name);
       }
@@ -140,7 +138,7 @@ export class Folder extends Files {
       otherTabs.postMessage(this.place.key);
       return made.length !== changes.length || made.some((file, n) => file !== changes[n]);
     };
-    if (await this.#inTurn(send)) await this.load();
+    if (await (isUrgent ? send() : this.#inTurn(send))) await this.load();
   }
 
   /**

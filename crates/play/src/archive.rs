@@ -13,7 +13,7 @@ pub enum ArchiveError {
     #[error("the zip file is damaged: {0}")]
     Damaged(io::Error),
     /// No name in it has one of these endings.
-    #[error("the zip file holds no {} file", .0.join(" or "))]
+    #[error("the zip file holds nothing that ends in {}", .0.join(", "))]
     Missing(&'static [&'static str]),
     /// Several names in it have the wanted ending.
     #[error("the zip file holds {} such files, including {:?} and {:?}; unpack the one you want", .0.len(), .0[0], .0[1])]

@@ -68,7 +68,7 @@ pub(super) fn convert_level(file: &Path, out: &Path, warnings: &mut String) -> R
 
 /// A line of warning for each picture or level whose bytes the code has not included.
 pub(super) fn not_included(project: &Project, by_code: &Reads) -> Result<String> {
-    let files = by_code.files().filter(|file| file.is_file());
+    let files = by_code.files().filter(|file| reads::is_file(file));
     let included: HashSet<_> = files.filter_map(|file| file.file_name()).collect();
     let mut warnings = String::new();
     for (part, extensions, made) in [

@@ -64,7 +64,7 @@ fn a_zip_without_exactly_one_whole_rom_is_refused() {
     write_zip(&folder, "none.zip", &[("readme.txt", b"")]);
     write_zip(&folder, "two.zip", &[("a.nes", b""), ("b.nes", b"")]);
     folder.write("cut.zip", &folder.read("two.zip")[..50]);
-    assert_refused(&folder, "none.zip", &["no .nes file"]);
+    assert_refused(&folder, "none.zip", &["nothing that ends in .nes"]);
     assert_refused(&folder, "two.zip", &["a.nes", "b.nes"]);
     assert_refused(&folder, "cut.zip", &["damaged"]);
 }

@@ -24,10 +24,10 @@ fn start(name: &str) -> PathBuf {
     let data = ".rodata\n.incbin \"table.bin\"\n.include \"parts/outer.inc\"\n";
     write(&folder, "src/data.s", data);
     write(&folder, "art/table.bin", "table");
-    let outer = ".include \"inner.inc\"\n.include \"../../shared.inc\"\n";
+    let outer = ".include \"inner.inc\"\n.include \"../../common.inc\"\n";
     write(&folder, "parts/outer.inc", outer);
     write(&folder, "inner.inc", ".byte 1\n");
-    write(&folder, "../shared.inc", ".byte 2\n");
+    write(&folder, "../common.inc", ".byte 2\n");
     let more = "#include \"speed.h\"\n#include <stdint.h>\nconst uint8_t speed = SPEED;\n";
     write(&folder, "more.c", more);
     write(&folder, "src/speed.h", "#define SPEED 1\n");
@@ -101,7 +101,7 @@ fn editables(folder: &Path) -> Vec<Editable> {
         texts("parts/inner.inc", &bytes),
         texts("src/inner.inc", &bytes),
         texts("src/parts/outer.inc", &bytes),
-        texts("../shared.inc", &bytes),
+        texts("../common.inc", &bytes),
         texts("extra.s", &bytes),
         texts("speed.h", &speeds),
         texts("src/speed.h", &speeds),

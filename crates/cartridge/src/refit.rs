@@ -74,11 +74,12 @@ impl Header {
             }
             // All banks start alike, so one that still has a twin was not used.
             let usual = candidates[0];
-            candidates.sort_by_cached_key(|&source| {
+            let (unused, used): (Vec<usize>, _) = candidates.iter().partition(|&&source| {
                 let content = &image[source];
                 let has_twin = image.iter().filter(|&other| other == content).count() > 1;
                 has_twin || source != usual && content.iter().all(|&byte| byte == content[0])
             });
+            *candidates = [used, unused].concat();
         }
         if sources.len() == 2 && Mmc5::is_etrom(self) {
             sources.swap(0, 1);

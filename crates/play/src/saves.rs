@@ -204,19 +204,6 @@ impl Saves {
         }
     }
 
-    /// The names in the game's storage of the battery saves that are not in use: backups, files
-    /// that were set aside, and the saves of other ROMs at this place. The latest come first.
-    ///
-    /// # Errors
-    /// If the storage fails.
-    pub fn earlier_battery_saves(&self) -> io::Result<Vec<Entry>> {
-        let files = &self.place.files;
-        let mut entries = files.saves_not_in_use(self.place.battery_name)?;
-        entries.extend(files.list(backups::PREFIX)?);
-        entries.sort_by_key(|entry| entry.age);
-        Ok(entries)
-    }
-
     /// Restarts the game with another battery save, after backing up the present one. Returns why
     /// only part of the file was loaded, if that is so.
     ///

@@ -12,7 +12,7 @@ use nestegg::Cartridge;
 use super::Place;
 use super::files::fingerprint;
 
-pub(super) const PREFIX: &str = ".backups/game-";
+const PREFIX: &str = ".backups/game-";
 
 /// A backup is deleted only when it is this old and has this many newer ones. By count alone, a
 /// player who retries a jump would soon push out the one that matters.
@@ -35,8 +35,10 @@ pub(super) fn add(place: &Place, file: &[u8]) -> io::Result<String> {
     place.files.replace(&name, file)?;
     // A backup that stays too long does no harm, so failures here are ignored.
     let all = place.files.numbered(PREFIX, place.battery_name);
-    for (_, earlier) in all.iter().flatten().rev().skip(KEPT_COUNT) {
-        if earlier.age > KEPT_FOR {
+    let all = all.unwrap_or_default();
+    for (number, earlier) in &all {
+        let newer = all.iter().filter(|(other, _)| other > number);
+        if earlier.age > KEPT_FOR && newer.count() >= KEPT_COUNT {
             let _ = place.files.remove(&earlier.name);
         }
     }

@@ -167,22 +167,20 @@ impl Files {
         Ok(kept)
     }
 
-    /// The files that are named `prefix`, a number and `suffix`, in the order of their numbers.
+    /// The files that are named `prefix`, a number and `suffix`, each with its number.
     pub(super) fn numbered(&self, prefix: &str, suffix: &str) -> io::Result<Vec<(u64, Entry)>> {
         let with_number = |entry: Entry| {
             let digits = entry.name.strip_prefix(prefix)?.strip_suffix(suffix)?;
             Some((digits.parse::<u32>().ok()?.into(), entry))
         };
         let entries = self.list(prefix)?.into_iter();
-        let mut numbered: Vec<_> = entries.filter_map(with_number).collect();
-        numbered.sort_by_key(|(number, _)| *number);
-        Ok(numbered)
+        Ok(entries.filter_map(with_number).collect())
     }
 
     /// The name for the next [numbered](Self::numbered) file.
     pub(super) fn unused_name(&self, prefix: &str, suffix: &str) -> io::Result<String> {
-        let last = self.numbered(prefix, suffix)?.pop();
-        let mut number = last.map_or(0, |(number, _)| number);
+        let used = self.numbered(prefix, suffix)?.into_iter();
+        let mut number = used.map(|(number, _)| number).max().unwrap_or(0);
         // A file system that ignores letter case may hold more than it has listed.
         loop {
             number += 1;

@@ -318,7 +318,6 @@ fn a_file_that_the_player_supplies_is_used_only_if_it_is_a_save_and_the_last_is_
     assert!(matches!(try_file(&[]), Err(SaveError::Empty)));
     assert!(matches!(try_file(&[1; 99]), Err(SaveError::NotOurs(_))));
     assert!(matches!(try_file(&file_with(8)), Ok(None)));
-    assert_eq!(saves.earlier_battery_saves().unwrap().len(), 1);
     assert_eq!((sitting.progress(), backups(&storage)), (8, vec![3]));
 }
 
